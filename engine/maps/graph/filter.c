@@ -1,0 +1,125 @@
+/* A graph through a view: which nodes and arcs a query may use, and at what cost. */
+#include "engine/maps/graph/internal.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    nav_node *avoided; /* sorted */
+    size_t avoided_count;
+    nav_arc *arcs;
+    size_t capacity;
+} graph_view;
+
+static nav_status add_avoided(const nav_graph *graph, const nav_avoided *avoided, graph_view *state, nav_error *error)
+{
+    if (avoided->node)
+        return nav_graph_require(graph, avoided->node, "node", &state->avoided[state->avoided_count++], error);
+    if (graph->map.dimensions == 0)
+        return NAV_FAIL(error, NAV_UNSUPPORTED, "this graph's nodes have no positions; avoid {\"node\":id}");
+    if (graph->map.dimensions == 2 && !isinf(avoided->shape.low_height))
+        return NAV_FAIL_AT(error, "heights", NAV_UNSUPPORTED, "this graph is flat");
+    return NAV_OK;
+}
+
+nav_status nav_graph_open_view(nav_view *view, nav_error *error)
+{
+    const nav_avoid_list *avoid = &view->filter->avoid;
+    if (view->filter->agent_radius > 0)
+        return NAV_FAIL_AT(error, "agent_radius", NAV_UNSUPPORTED,
+                           "works on grids only: a graph's edges have no width");
+    graph_view *state = nav_arena_zeroed(&view->scratch->arena, 1, sizeof *state);
+    if (!state)
+        return NAV_NO_MEMORY;
+    view->state = state;
+    if (avoid->count == 0)
+        return NAV_OK;
+    state->avoided = nav_arena_alloc(&view->scratch->arena, avoid->count, sizeof *state->avoided);
+    if (!state->avoided)
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < avoid->count; i++) {
+        nav_status status = add_avoided((const nav_graph *)view->map, &avoid->items[i], state, error);
+        NAV_TRY(nav_in_member(error, "avoid", nav_in_item(error, i, status)));
+    }
+    qsort(state->avoided, state->avoided_count, sizeof *state->avoided, nav_compare_nodes);
+    return NAV_OK;
+}
+
+static bool avoids(nav_view *view, nav_node from, nav_node to)
+{
+    const nav_map *map = view->map;
+    const nav_avoid_list *avoid = &view->filter->avoid;
+    const graph_view *state = view->state;
+    if (state->avoided_count && bsearch(&to, state->avoided, state->avoided_count, sizeof to, nav_compare_nodes))
+        return true;
+    for (size_t i = 0; state->avoided_count < avoid->count && i < avoid->count; i++) {
+        const nav_avoided *item = &avoid->items[i];
+        if (!item->node && (!nav_view_spend(view, item->shape.count) ||
+                            nav_shape_blocks(&item->shape, map->kind->ground_position(map, from),
+                                             map->kind->ground_position(map, to))))
+            return true;
+    }
+    return false;
+}
+
+bool nav_graph_is_walkable(nav_view *view, nav_node node)
+{
+    return nav_graph_at((const nav_graph *)view->map, node)->enabled && !avoids(view, node, node);
+}
+
+nav_arcs nav_graph_view_arcs(nav_view *view, nav_node index)
+{
+    const nav_graph *graph = (const nav_graph *)view->map;
+    const nav_graph_node *node = nav_graph_at(graph, index);
+    nav_arcs all = nav_graph_arcs(node, view->backward);
+    if (!view->filtered && !node->has_disabled_arcs && graph->map.node_count == graph->nodes.count)
+        return all;
+    graph_view *state = view->state;
+    if (all.count > state->capacity) {
+        state->arcs = nav_arena_alloc(&view->scratch->arena, 2 * all.count, sizeof(nav_arc));
+        state->capacity = state->arcs ? 2 * all.count : 0;
+        if (!state->arcs) {
+            nav_view_fail(view, NAV_NO_MEMORY);
+            return (nav_arcs){NULL, 0};
+        }
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        nav_arc arc = all.items[i];
+        double factor = view->area_factors ? view->area_factors[arc.area] : 1;
+        if (!nav_graph_arc_is_open(graph, &arc) || isinf(factor) || (view->narrowed && avoids(view, index, arc.to)))
+            continue;
+        arc.cost *= factor;
+        state->arcs[count++] = arc;
+    }
+    return (nav_arcs){state->arcs, count};
+}
+
+typedef struct {
+    nav_view *view;
+    nav_point from, to;
+    bool found;
+} approach;
+
+static double look_for_arc(void *context, nav_node node, double distance)
+{
+    approach *leg = context;
+    nav_point end = nav_map_position(leg->view->map, node);
+    leg->view->backward = true;
+    nav_arcs arcs = nav_graph_view_arcs(leg->view, node);
+    leg->view->backward = false;
+    for (size_t i = 0; i < arcs.count && !leg->found; i++) {
+        nav_point start = nav_map_position(leg->view->map, arcs.items[i].to);
+        leg->found = nav_distance(nav_nearest_on_segment(leg->from, start, end), leg->from) <= nav_tolerance(leg->from);
+    }
+    /* A path begins at the node nearest to where one stands, which need not be on the network. */
+    nav_spot nearest = leg->found ? (nav_spot){0} : nav_view_nearest(leg->view, leg->from, INFINITY);
+    leg->found = leg->found || nav_same_point(nearest.point, end);
+    return nav_tolerance(leg->to);
+}
+
+bool nav_graph_can_walk(nav_view *view, nav_point from, nav_point to)
+{
+    approach leg = {view, from, to, false};
+    nav_graph_visit_near(view, to, nav_tolerance(to), look_for_arc, &leg);
+    return leg.found;
+}

@@ -1,0 +1,130 @@
+#include "engine/maps/view.h"
+
+const char *nav_filter_first_member(const nav_filter *filter)
+{
+    if (filter->area_costs.count)
+        return "area_costs";
+    if (filter->forbid.count)
+        return "forbid";
+    if (filter->avoid.count)
+        return "avoid";
+    return filter->agent_radius > 0 ? "agent_radius" : NULL;
+}
+
+static bool same_avoided(const nav_avoided *a, const nav_avoided *b)
+{
+    if (a->node || b->node)
+        return a->node && b->node && strcmp(a->node, b->node) == 0;
+    return nav_shape_equal(&a->shape, &b->shape);
+}
+
+bool nav_filter_equal(const nav_filter *a, const nav_filter *b)
+{
+    bool equal = a->agent_radius == b->agent_radius && a->area_costs.count == b->area_costs.count &&
+                 a->forbid.count == b->forbid.count && a->avoid.count == b->avoid.count;
+    for (size_t i = 0; equal && i < a->area_costs.count; i++)
+        equal = strcmp(a->area_costs.items[i].area, b->area_costs.items[i].area) == 0 &&
+                a->area_costs.items[i].factor == b->area_costs.items[i].factor;
+    for (size_t i = 0; equal && i < a->forbid.count; i++)
+        equal = strcmp(a->forbid.items[i], b->forbid.items[i]) == 0;
+    for (size_t i = 0; equal && i < a->avoid.count; i++)
+        equal = same_avoided(&a->avoid.items[i], &b->avoid.items[i]);
+    return equal;
+}
+
+/* An area that the map does not have is no error: a class of unit is described once, for all maps. */
+static nav_status weigh_areas(nav_view *view)
+{
+    const nav_filter *filter = view->filter;
+    size_t count = nav_areas_count(view->map->areas) + 1;
+    double *factors = nav_arena_alloc(&view->scratch->arena, count, sizeof *factors);
+    if (!factors)
+        return NAV_NO_MEMORY;
+    for (size_t area = 0; area < count; area++)
+        factors[area] = 1;
+    for (size_t i = 0; i < filter->area_costs.count && nav_view_spend(view, count); i++)
+        factors[nav_areas_find(view->map->areas, filter->area_costs.items[i].area)] =
+            filter->area_costs.items[i].factor;
+    for (size_t i = 0; i < filter->forbid.count && nav_view_spend(view, count); i++)
+        factors[nav_areas_find(view->map->areas, filter->forbid.items[i])] = INFINITY;
+    factors[0] = 1;
+    for (size_t area = 1; area < count; area++) {
+        if (factors[area] != 1)
+            view->area_factors = factors;
+        view->narrowed |= isinf(factors[area]) != 0;
+        view->min_cost = nav_min(view->min_cost, view->map->min_cost * nav_min(factors[area], 1));
+    }
+    return view->status;
+}
+
+nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *filter, nav_scratch *scratch,
+                         nav_error *error)
+{
+    static const nav_filter no_filter;
+    filter = filter ? filter : &no_filter;
+    *view = (nav_view){.map = map, .filter = filter, .scratch = scratch, .min_cost = map->min_cost};
+    view->narrowed = filter->avoid.count || filter->agent_radius > 0;
+    if (filter->area_costs.count || filter->forbid.count)
+        NAV_TRY(weigh_areas(view));
+    view->filtered = view->narrowed || view->area_factors;
+    for (size_t i = 0; i < filter->avoid.count; i++)
+        if (filter->avoid.items[i].node && !map->kind->find_node)
+            return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "a %s has no node ids; avoid a shape", map->kind->name);
+    return map->kind->open_view(view, error);
+}
+
+typedef struct {
+    nav_node node;
+    double distance;
+} nearest_so_far;
+
+static double keep_nearest(void *context, nav_node node, double distance)
+{
+    nearest_so_far *best = context;
+    if (distance < best->distance || (distance == best->distance && node < best->node))
+        *best = (nearest_so_far){node, distance};
+    return best->distance;
+}
+
+nav_spot nav_view_nearest(nav_view *view, nav_point point, double radius)
+{
+    nearest_so_far best = {NAV_NO_NODE, radius};
+    view->map->kind->visit_near(view, point, radius, keep_nearest, &best);
+    return (nav_spot){best.node, best.node == NAV_NO_NODE ? point : nav_map_position(view->map, best.node)};
+}
+
+nav_status nav_view_locate(nav_view *view, const nav_place *place, double snap, nav_spot *spot, nav_error *error)
+{
+    const nav_map *map = view->map;
+    if (place->id) {
+        if (!map->kind->find_node)
+            return NAV_FAIL(error, NAV_INVALID, "must be a point such as [1,2]: a %s has no node ids", map->kind->name);
+        nav_node node = map->kind->find_node(map, place->id);
+        if (node == NAV_NO_NODE)
+            return NAV_FAIL(error, NAV_UNKNOWN_ID, "no node has the id \"%s\"", place->id);
+        *spot = (nav_spot){map->kind->is_walkable(view, node) ? node : NAV_NO_NODE, nav_map_position(map, node)};
+    } else if (map->dimensions == 0) {
+        return NAV_FAIL(error, NAV_UNSUPPORTED, "this graph's nodes have no positions; give a node's id");
+    } else if (place->dimensions != map->dimensions) {
+        return NAV_FAIL(error, NAV_INVALID, "a point on this map has %d coordinates", map->dimensions);
+    } else {
+        *spot = map->kind->locate(view, place->point);
+    }
+    if (spot->node == NAV_NO_NODE && snap > 0 && map->dimensions)
+        *spot = nav_view_nearest(view, spot->point, snap);
+    return view->status;
+}
+
+nav_status nav_view_locate_all(nav_view *view, nav_places places, const char *member, double snap, nav_spot **spots,
+                               nav_error *error)
+{
+    *spots = nav_arena_alloc(&view->scratch->arena, places.count, sizeof **spots);
+    if (!*spots)
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < places.count; i++) {
+        nav_status status = nav_view_locate(view, &places.items[i], snap, &(*spots)[i], error);
+        NAV_TRY(nav_in_member(error, member, nav_in_item(error, i, status)));
+        NAV_TRY(nav_scratch_spend(view->scratch, 4));
+    }
+    return NAV_OK;
+}

@@ -1,0 +1,92 @@
+/* A map as one query sees it: with its own costs, closed areas, places to avoid and body size. One thread at a time. */
+#pragma once
+
+#include "engine/geometry/shape.h"
+#include "engine/maps/map.h"
+
+typedef struct {
+    const char *area;
+    double factor;
+} nav_area_cost;
+
+/* A node if `node` is set, else a shape. */
+typedef struct {
+    const char *node;
+    nav_shape shape;
+} nav_avoided;
+
+typedef struct {
+    const nav_area_cost *items;
+    size_t count;
+} nav_area_costs;
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} nav_names;
+
+typedef struct {
+    const nav_avoided *items;
+    size_t count;
+} nav_avoid_list;
+
+/* All zeros filters nothing. */
+typedef struct {
+    nav_area_costs area_costs;
+    nav_names forbid;
+    nav_avoid_list avoid;
+    double agent_radius;
+} nav_filter;
+
+struct nav_view {
+    const nav_map *map;
+    const nav_filter *filter;
+    nav_scratch *scratch;
+    const double *area_factors; /* by area, infinite where forbidden; NULL if the filter changes none */
+    double min_cost;
+    bool filtered; /* the filter changes something on this map */
+    bool narrowed; /* it may close ways, so `connected` can say yes where there is none */
+    bool backward;
+    nav_status status; /* the first failure; from then on the view shows nothing walkable */
+    void *state;       /* the kind's own */
+};
+
+/* The name of the first member that is set, or NULL. */
+const char *nav_filter_first_member(const nav_filter *filter);
+bool nav_filter_equal(const nav_filter *a, const nav_filter *b);
+
+/* The view lives in the scratch's arena and borrows the rest. `filter` may be NULL. */
+nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *filter, nav_scratch *scratch,
+                         nav_error *error);
+
+/* Finds a place. One that is not walkable is moved to the nearest node within `snap`. */
+nav_status nav_view_locate(nav_view *view, const nav_place *place, double snap, nav_spot *spot, nav_error *error);
+/* The same for a list, which is called `member` in errors. The spots are in the scratch's arena. */
+nav_status nav_view_locate_all(nav_view *view, nav_places places, const char *member, double snap, nav_spot **spots,
+                               nav_error *error);
+/* Of equally near nodes, the lowest. */
+nav_spot nav_view_nearest(nav_view *view, nav_point point, double radius);
+
+static inline void nav_view_fail(nav_view *view, nav_status status)
+{
+    if (view->status == NAV_OK)
+        view->status = status;
+}
+
+/* For work inside the view's own functions: false once the view has failed. */
+static inline bool nav_view_spend(nav_view *view, size_t effort)
+{
+    nav_view_fail(view, nav_scratch_spend(view->scratch, effort));
+    return view->status == NAV_OK;
+}
+
+static inline nav_arcs nav_view_arcs(nav_view *view, nav_node node)
+{
+    return view->map->kind->arcs(view, node);
+}
+
+static inline double nav_view_line_cost(nav_view *view, nav_point from, nav_point to)
+{
+    nav_hit unused;
+    return view->map->kind->line_cost(view, from, to, &unused);
+}

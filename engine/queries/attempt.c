@@ -1,0 +1,189 @@
+/* Runs the algorithm that a path query has settled on. */
+#include "engine/queries/internal.h"
+#include "engine/queries/polyline.h"
+#include "engine/tables/all_pairs/all_pairs.h"
+#include "engine/tables/clusters.h"
+
+/* In cells: how far a simplified descent may stray from the field's own line. */
+#define DESCENT_TOLERANCE 0.1
+
+nav_status nav_trip_take_route(nav_trip *trip, const nav_route *route)
+{
+    const nav_map *map = trip->view->map;
+    nav_path *path = trip->path;
+    path->found = true;
+    path->cost = route->cost;
+    path->goal = route->goal;
+    path->nodes = route->nodes;
+    path->node_count = map->kind->node_id ? route->count : 0;
+    if (map->dimensions == 0)
+        return NAV_OK;
+    path->points =
+        (nav_points){nav_arena_alloc(&trip->view->scratch->arena, route->count, sizeof(nav_point)), route->count};
+    if (!path->points.items)
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < route->count; i++)
+        path->points.items[i] = nav_map_position(map, route->nodes[i]);
+    if (map->spacing > 0)
+        nav_polyline_keep_turns(&path->points);
+    return NAV_OK;
+}
+
+nav_status nav_trip_prepare(nav_trip *trip, const nav_goals *goals, nav_algorithm algorithm, bool thorough,
+                            nav_search *search)
+{
+    static const nav_metric metrics[] = {
+        [NAV_HEURISTIC_ZERO] = NAV_METRIC_NONE,
+        [NAV_HEURISTIC_EUCLIDEAN] = NAV_METRIC_EUCLIDEAN,
+        [NAV_HEURISTIC_MANHATTAN] = NAV_METRIC_MANHATTAN,
+        [NAV_HEURISTIC_OCTILE] = NAV_METRIC_OCTILE,
+    };
+    const nav_path_query *query = trip->query;
+    nav_view *view = trip->view;
+    *search = nav_search_defaults(view, &trip->start.node);
+    search->goals = goals;
+    search->bounds = query->bounds;
+    search->bias = query->bias.point;
+    search->greedy = algorithm == NAV_GREEDY;
+    if (!thorough && query->bounds.cost < INFINITY)
+        nav_estimate_init(&search->floor, view, goals, view->map->metric, view->min_cost, false);
+    if (algorithm == NAV_DIJKSTRA || algorithm == NAV_BFS || algorithm == NAV_DFS)
+        return NAV_OK;
+    bool named = query->heuristic != NAV_HEURISTIC_AUTO && query->heuristic != NAV_HEURISTIC_CLUSTER;
+    /* A free edge leaves nothing to scale by. Only a search that need not be exact goes by plain distance then. */
+    double scale = view->min_cost == 0 && (named || search->greedy) ? 1 : view->min_cost;
+    nav_estimate_init(&search->estimate, view, goals, named ? metrics[query->heuristic] : view->map->metric,
+                      scale * query->weight, thorough);
+    if (query->heuristic == NAV_HEURISTIC_CLUSTER)
+        return nav_clusters_guide(trip->context->clusters, view, goals, query->weight, &search->estimate);
+    return NAV_OK;
+}
+
+nav_status nav_trip_search(nav_search *search, nav_algorithm algorithm)
+{
+    switch (algorithm) {
+    case NAV_BFS:
+        return nav_search_breadth_first(search);
+    case NAV_DFS:
+        return nav_search_depth_first(search);
+    case NAV_IDA_STAR:
+        return nav_search_iterative_deepening(search);
+    case NAV_JPS:
+        return nav_search_jump_points(search);
+    default:
+        return search->bounds.depth < INFINITY ? nav_search_best_first_within_depth(search)
+                                               : nav_search_best_first(search);
+    }
+}
+
+static double steps_in(const nav_map *map, const nav_route *route)
+{
+    double steps = 0;
+    for (size_t i = 1; i < route->count; i++) {
+        nav_point apart = nav_minus(nav_map_position(map, route->nodes[i]), nav_map_position(map, route->nodes[i - 1]));
+        steps += round(nav_max(fabs(apart.x), fabs(apart.y)) / map->spacing);
+    }
+    return steps;
+}
+
+static nav_status search_for(nav_trip *trip, const nav_goals *goals)
+{
+    nav_path *path = trip->path;
+    nav_search search;
+    NAV_TRY(nav_trip_prepare(trip, goals, path->algorithm, false, &search));
+    NAV_TRY(nav_trip_search(&search, path->algorithm));
+    /* Jumping knows only the cheapest ways. If those take too many steps, a dearer one may not. */
+    if (path->algorithm == NAV_JPS && search.bounds.depth < INFINITY &&
+        steps_in(trip->view->map, &search.route) > search.bounds.depth) {
+        path->algorithm = NAV_ASTAR;
+        NAV_TRY(nav_trip_search(&search, path->algorithm));
+    }
+    path->expanded = search.expanded;
+    path->reason = search.reason;
+    return search.route.count ? nav_trip_take_route(trip, &search.route) : NAV_OK;
+}
+
+/* Follows the hops from the start, and adds up the arcs' exact costs. */
+static nav_status read_route(nav_trip *trip, nav_goal_node goal, nav_route *route)
+{
+    const nav_graph *graph = nav_graph_of(trip->view->map);
+    const uint16_t *hops = nav_pairs_hops(nav_all_pairs_row(trip->context->all_pairs, goal.node));
+    *route = (nav_route){.count = 1, .goal = goal.goal};
+    for (nav_node node = trip->start.node; node != goal.node; node = hops[node])
+        route->count++;
+    route->nodes = nav_arena_alloc(&trip->view->scratch->arena, route->count, sizeof(nav_node));
+    if (!route->nodes)
+        return NAV_NO_MEMORY;
+    route->nodes[0] = trip->start.node;
+    for (size_t i = 1; i < route->count; i++) {
+        route->nodes[i] = hops[route->nodes[i - 1]];
+        route->cost += nav_graph_arc(graph, route->nodes[i - 1], route->nodes[i])->cost;
+    }
+    return nav_scratch_spend(trip->view->scratch, route->count);
+}
+
+static nav_status look_up(nav_trip *trip, const nav_goals *goals)
+{
+    nav_goal_nodes nodes;
+    nav_route best = {.cost = INFINITY}, route;
+    NAV_TRY(nav_goals_list(goals, trip->view, &nodes));
+    for (size_t i = 0; i < nodes.count; i++) {
+        double rough =
+            fabsf(nav_all_pairs_row(trip->context->all_pairs, nodes.items[i].node)->distances[trip->start.node]);
+        if (rough == INFINITY || rough * (1 - 1e-6) > best.cost)
+            continue;
+        NAV_TRY(read_route(trip, nodes.items[i], &route));
+        if (route.cost < best.cost || (route.cost == best.cost && route.goal < best.goal))
+            best = route;
+    }
+    if (best.count == 0)
+        return NAV_OK;
+    trip->path->reason = best.cost > nav_cost_allowance(trip->query->bounds.cost) ? NAV_MAX_COST : NAV_NO_REASON;
+    return trip->path->reason ? NAV_OK : nav_trip_take_route(trip, &best);
+}
+
+nav_status nav_trip_descend(nav_trip *trip, const nav_field *field)
+{
+    nav_path *path = trip->path;
+    NAV_TRY(nav_field_descend(field, trip->view, trip->start, &path->points, &path->goal));
+    path->reason = NAV_DISCONNECTED;
+    if (path->points.count == 0)
+        return NAV_OK;
+    NAV_TRY(nav_polyline_simplify(trip->view, &path->points, DESCENT_TOLERANCE * trip->view->map->spacing));
+    path->cost = nav_polyline_cost(trip->view, path->points);
+    path->found = path->cost <= nav_cost_allowance(trip->query->bounds.cost);
+    path->reason = path->found ? NAV_NO_REASON : NAV_MAX_COST;
+    return NAV_OK;
+}
+
+static nav_status march_to(nav_trip *trip, const nav_goals *goals)
+{
+    nav_view *view = trip->view;
+    nav_goal_nodes nodes;
+    NAV_TRY(nav_goals_list(goals, view, &nodes));
+    nav_point *points = nav_arena_alloc(&view->scratch->arena, nodes.count, sizeof *points);
+    nav_shape *shapes = nav_arena_alloc(&view->scratch->arena, nodes.count, sizeof *shapes);
+    if (!points || !shapes)
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < nodes.count; i++) {
+        const nav_spot *spot = &goals->spots[nodes.items[i].goal];
+        points[i] = spot->node == nodes.items[i].node ? spot->point : nav_map_position(view->map, nodes.items[i].node);
+        shapes[i] = nav_shape_make(NAV_SHAPE_POINT, &points[i], 1, 0);
+    }
+    nav_field field;
+    nav_status status = nav_field_init_towards(&field, view, (nav_shapes){shapes, nodes.count}, trip->start.node,
+                                               &trip->path->expanded);
+    if (status == NAV_OK)
+        status = nav_trip_descend(trip, &field);
+    nav_field_finish(&field);
+    if (status == NAV_OK && trip->path->goal < nodes.count)
+        trip->path->goal = nodes.items[trip->path->goal].goal;
+    return status;
+}
+
+nav_status nav_trip_attempt(nav_trip *trip, const nav_goals *goals)
+{
+    if (trip->path->algorithm == NAV_FLOYD_WARSHALL)
+        return look_up(trip, goals);
+    return trip->path->algorithm == NAV_FMM ? march_to(trip, goals) : search_for(trip, goals);
+}

@@ -1,0 +1,28 @@
+/* Times and directions from an FMM table. */
+#include "engine/queries/internal.h"
+
+nav_status nav_open_field_view(const nav_context *context, const nav_filter *filter, nav_view *view, nav_error *error)
+{
+    const nav_filter *own = &context->field->spec->filter;
+    const char *member = nav_filter_first_member(filter);
+    if (member && !nav_filter_equal(filter, own))
+        return NAV_FAIL_AT(error, member, NAV_UNSUPPORTED, "the table was built without this; PUT one that has it");
+    return nav_view_open(view, context->map, own, context->scratch, error);
+}
+
+nav_status nav_find_flow(const nav_context *context, const nav_flow_query *query, nav_flow *flow, nav_error *error)
+{
+    nav_view view;
+    nav_spot *spots;
+    NAV_TRY(nav_open_field_view(context, &query->walker.filter, &view, error));
+    NAV_TRY(nav_view_locate_all(&view, query->points, "points", query->walker.snap, &spots, error));
+    flow->times = nav_arena_alloc(&context->scratch->arena, query->points.count, sizeof *flow->times);
+    flow->directions = nav_arena_alloc(&context->scratch->arena, query->points.count, sizeof *flow->directions);
+    if (!flow->times || !flow->directions)
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < query->points.count && nav_view_spend(&view, 8); i++)
+        if (spots[i].node == NAV_NO_NODE ||
+            !nav_field_sample(nav_field_of(context->field), &view, spots[i], &flow->times[i], &flow->directions[i]))
+            flow->times[i] = INFINITY;
+    return view.status;
+}

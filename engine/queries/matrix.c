@@ -1,0 +1,134 @@
+/* Costs between two lists of places: from the table, by a jump search a pair, or by one flood for each of a list. */
+#include "engine/queries/internal.h"
+#include "engine/tables/all_pairs/all_pairs.h"
+
+/* A flood costs about as much as this many jump searches. */
+enum { JUMPS_PER_FLOOD = 24 };
+
+typedef struct {
+    const nav_spot *spots;
+    size_t count, stride; /* from one of its entries to the next in the matrix */
+} side;
+
+static nav_status read_table(const nav_context *context, side from, side to, nav_matrix *matrix)
+{
+    for (size_t j = 0; j < to.count; j++) {
+        if (to.spots[j].node == NAV_NO_NODE)
+            continue;
+        const nav_pairs_row *row = nav_all_pairs_row(context->all_pairs, to.spots[j].node);
+        NAV_TRY(nav_marks_reset(&context->scratch->marks, context->map->node_limit));
+        NAV_TRY(nav_scratch_spend(context->scratch, from.count));
+        for (size_t i = 0; i < from.count; i++) {
+            nav_node node = from.spots[i].node;
+            if (node == NAV_NO_NODE)
+                continue;
+            NAV_TRY(nav_pairs_distance(nav_graph_of(context->map), row, node, context->scratch,
+                                       &matrix->costs[i * to.count + j]));
+            if (matrix->next && nav_pairs_hops(row)[node] != NAV_NO_HOP)
+                matrix->next[i * to.count + j] = nav_pairs_hops(row)[node];
+        }
+    }
+    return NAV_OK;
+}
+
+static nav_status jump_to_each(nav_view *view, nav_node start, side ends, double *costs)
+{
+    for (size_t i = 0; i < ends.count; i++) {
+        nav_goals goals;
+        NAV_TRY(nav_goals_init(&goals, view, start, &ends.spots[i], 1, 0));
+        if (goals.hopeless)
+            continue;
+        nav_search search = nav_search_defaults(view, &start);
+        search.goals = &goals;
+        nav_estimate_init(&search.estimate, view, &goals, view->map->metric, view->min_cost, false);
+        NAV_TRY(nav_search_jump_points(&search));
+        costs[i * ends.stride] = search.route.count ? search.route.cost : INFINITY;
+    }
+    return NAV_OK;
+}
+
+typedef struct {
+    nav_view *view;
+    const nav_goals *ends;
+    size_t left;
+} flooding;
+
+static bool count_off(void *context, nav_node node, double cost)
+{
+    flooding *run = context;
+    run->left -= nav_goals_match(run->ends, run->view, node) != NAV_NO_GOAL;
+    return run->left == 0;
+}
+
+static nav_status flood_to_all(nav_view *view, nav_node start, side ends, double *costs, nav_node *next)
+{
+    nav_goals goals;
+    NAV_TRY(nav_goals_init(&goals, view, start, ends.spots, ends.count, 0));
+    if (goals.hopeless)
+        return NAV_OK;
+    flooding run = {view, &goals, goals.nodes.count};
+    nav_search search = nav_search_defaults(view, &start);
+    search.on_visit = count_off;
+    search.context = &run;
+    /* With next hops, every source must see the same tree, which an estimate towards some of them would bend. */
+    if (!next)
+        nav_estimate_init(&search.estimate, view, &goals, view->map->metric, view->min_cost, false);
+    NAV_TRY(nav_search_best_first(&search));
+    for (size_t i = 0; i < ends.count; i++) {
+        if (ends.spots[i].node == NAV_NO_NODE)
+            continue;
+        const nav_mark *mark = nav_marks_touch(&view->scratch->marks, ends.spots[i].node);
+        if (!mark)
+            return NAV_NO_MEMORY;
+        costs[i * ends.stride] = mark->cost;
+        if (next)
+            next[i * ends.stride] = mark->parent;
+    }
+    return NAV_OK;
+}
+
+static nav_status search_all(nav_view *view, side from, side to, nav_matrix *matrix)
+{
+    /* Hops come from one tree a target, or hops over free edges could lead round in a circle. */
+    view->backward = matrix->next || to.count < from.count;
+    side starts = view->backward ? to : from, ends = view->backward ? from : to;
+    for (size_t i = 0; i < starts.count; i++) {
+        nav_node start = starts.spots[i].node;
+        double *costs = matrix->costs + i * starts.stride;
+        if (start == NAV_NO_NODE)
+            continue;
+        if (ends.count <= JUMPS_PER_FLOOD && nav_search_can_jump(view))
+            NAV_TRY(jump_to_each(view, start, ends, costs));
+        else
+            NAV_TRY(flood_to_all(view, start, ends, costs, matrix->next ? matrix->next + i * starts.stride : NULL));
+    }
+    return view->status;
+}
+
+nav_status nav_find_matrix(const nav_context *context, const nav_matrix_query *query, nav_matrix *matrix,
+                           nav_error *error)
+{
+    size_t count = query->from.count * query->to.count;
+    NAV_TRY(nav_limit_check(context->limits, NAV_LIMIT_MATRIX, (double)count, error));
+    if (query->next && !context->map->kind->node_id)
+        return NAV_FAIL_AT(error, "next", NAV_UNSUPPORTED, "a %s has no node ids to name", context->map->kind->name);
+    nav_view view;
+    nav_spot *from, *to;
+    NAV_TRY(nav_view_open(&view, context->map, &query->walker.filter, context->scratch, error));
+    NAV_TRY(nav_view_locate_all(&view, query->from, "from", query->walker.snap, &from, error));
+    NAV_TRY(nav_view_locate_all(&view, query->to, "to", query->walker.snap, &to, error));
+    NAV_TRY(nav_scratch_spend(context->scratch, count));
+    matrix->costs = nav_arena_alloc(&context->scratch->arena, count, sizeof(double));
+    matrix->next = query->next ? nav_arena_alloc(&context->scratch->arena, count, sizeof(nav_node)) : NULL;
+    if (!matrix->costs || (query->next && !matrix->next))
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        matrix->costs[i] = INFINITY;
+        if (matrix->next)
+            matrix->next[i] = NAV_NO_NODE;
+    }
+    side sources = {from, query->from.count, query->to.count}, targets = {to, query->to.count, 1};
+    if (context->all_pairs && !view.filtered)
+        return read_table(context, sources, targets, matrix);
+    return search_all(&view, sources, targets, matrix);
+}
