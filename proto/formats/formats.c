@@ -1,0 +1,88 @@
+#include "proto/formats/internal.h"
+#include "proto/values.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+static const char *const kind_names[] = {"graph", "grid", NULL};
+
+/* In the order of their names. */
+static const struct {
+    nav_status (*read)(nav_upload *upload, const nav_decoding *in, json_t *document);
+    nav_status (*write)(nav_writer *out, const nav_map *map, nav_scratch *scratch);
+} documents[] = {
+    {nav_read_graph_document, nav_write_graph_document},
+    {nav_read_grid_document, nav_write_grid_document},
+};
+
+static nav_status parse_document(nav_upload *upload, json_t **document)
+{
+    nav_bytes text = upload->body;
+    NAV_TRY(nav_text_open(&text, upload->error));
+    while (text.size > 0 && isspace((unsigned char)text.bytes[0]))
+        text = (nav_bytes){text.bytes + 1, text.size - 1};
+    if (text.size > 0 && isalpha((unsigned char)text.bytes[0])) {
+        nav_error_describe(upload->error, "the body is not JSON; for a file, add ?format=movingai or ?format=dimacs");
+        upload->error->line = 1;
+        return NAV_MALFORMED;
+    }
+    return nav_json_parse(&upload->scratch->arena, upload->body, document, upload->error);
+}
+
+static nav_status read_json(nav_upload *upload)
+{
+    static const nav_member clone_members[] = {{"clone", &nav_text_type}, {0}};
+    nav_decoding in = {&upload->scratch->arena, upload->limits, upload->error};
+    json_t *document;
+    NAV_TRY(parse_document(upload, &document));
+    json_t *clone = json_object_get(document, "clone");
+    if (clone && !json_is_null(clone))
+        return nav_decode_object(&in, clone_members, document, &upload->clone);
+    int kind;
+    NAV_TRY(nav_decode_tag(&in, "kind", kind_names, document, &kind));
+    json_object_del(document, "kind");
+    json_object_del(document, "clone");
+    return documents[kind].read(upload, &in, document);
+}
+
+const nav_format nav_formats[] = {
+    {"json", ".json", read_json},
+    {"movingai", ".map", nav_read_movingai},
+    {"dimacs", ".gr", nav_read_dimacs},
+    {0},
+};
+
+const nav_format *nav_format_of_file(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+    for (const nav_format *format = nav_formats; ending && format->name; format++)
+        if (strcasecmp(format->ending, ending) == 0)
+            return format;
+    return NULL;
+}
+
+nav_status nav_format_of_request(const nav_decoding *in, nav_parameters parameters, const nav_format **format)
+{
+    const char *names[NAV_COUNT(nav_formats)];
+    for (size_t i = 0; i < NAV_COUNT(names); i++)
+        names[i] = nav_formats[i].name;
+    const nav_member members[] = {{"format", &nav_enum_type, .names = names}, {0}};
+    json_t *options = NULL;
+    int index = 0;
+    NAV_TRY(nav_parameters_to_json(in, members, parameters, &options));
+    NAV_TRY(nav_decode_object(in, members, options, &index));
+    *format = &nav_formats[index];
+    return NAV_OK;
+}
+
+nav_status nav_write_document(nav_writer *out, const nav_map *map, nav_scratch *scratch)
+{
+    out->unrounded = true;
+    nav_write(out, "{\"kind\":");
+    nav_write_string(out, map->kind->name);
+    for (size_t kind = 0; kind < NAV_COUNT(documents); kind++)
+        if (strcmp(kind_names[kind], map->kind->name) == 0)
+            NAV_TRY(documents[kind].write(out, map, scratch));
+    nav_write(out, "}");
+    return nav_writer_status(out);
+}

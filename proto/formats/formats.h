@@ -1,0 +1,30 @@
+/* Maps from the bytes of a PUT or a file, and back to a document. A new format is a row in formats.c and a reader. */
+#pragma once
+
+#include "engine/maps/map.h"
+#include "proto/members.h"
+#include "proto/writer.h"
+
+typedef struct {
+    nav_bytes body;
+    const nav_limits *limits;
+    nav_scratch *scratch;
+    nav_error *error;
+    nav_map *map;      /* the result, which the caller releases */
+    const char *clone; /* or the name of the map to clone, in the scratch's arena */
+} nav_upload;
+
+typedef struct {
+    const char *name, *ending;
+    nav_status (*read)(nav_upload *upload);
+} nav_format;
+
+/* Ends in a row of zeros. The first is the default. */
+extern const nav_format nav_formats[];
+
+/* NULL if no format has the file's ending. */
+const nav_format *nav_format_of_file(const char *path);
+nav_status nav_format_of_request(const nav_decoding *in, nav_parameters parameters, const nav_format **format);
+
+/* A document that gives the same costs when it is read again. */
+nav_status nav_write_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);

@@ -1,0 +1,108 @@
+/* Graphs as JSON documents. */
+#include "engine/maps/graph/builder.h"
+#include "proto/formats/internal.h"
+#include "proto/patch.h"
+
+typedef struct {
+    json_t *nodes, *edges;
+    int up;
+} graph_document;
+
+static nav_status read_item(const nav_decoding *in, nav_graph_builder *builder, json_t *value, bool is_node)
+{
+    nav_edit item = nav_edit_defaults(is_node ? NAV_ADD_NODE : NAV_ADD_EDGE);
+    NAV_TRY(nav_decode_object(in, is_node ? nav_node_members : nav_edge_members, value, &item));
+    return (is_node ? nav_graph_builder_add_node : nav_graph_builder_add_edge)(builder, &item, in->error);
+}
+
+static nav_status read_list(nav_upload *upload, const nav_decoding *in, nav_graph_builder *builder, json_t *list,
+                            bool of_nodes)
+{
+    if (list && !json_is_array(list))
+        return NAV_FAIL(in->error, NAV_INVALID, "must be an array");
+    if (of_nodes)
+        NAV_TRY(nav_limit_check(in->limits, NAV_LIMIT_NODES, (double)json_array_size(list), in->error));
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        NAV_TRY(nav_in_item(in->error, i, read_item(in, builder, json_array_get(list, i), of_nodes)));
+        NAV_TRY(nav_scratch_spend(upload->scratch, 16));
+    }
+    return NAV_OK;
+}
+
+nav_status nav_read_graph_document(nav_upload *upload, const nav_decoding *in, json_t *document)
+{
+    static const char *const axes[] = {"y", "z", NULL};
+    static const nav_member members[] = {
+        {"nodes", &nav_json_type, offsetof(graph_document, nodes)},
+        {"edges", &nav_json_type, offsetof(graph_document, edges)},
+        {"up", &nav_enum_type, offsetof(graph_document, up), .names = axes},
+        {0},
+    };
+    graph_document given = {0};
+    NAV_TRY(nav_decode_object(in, members, document, &given));
+    nav_graph_builder builder;
+    nav_status status = nav_graph_builder_init(&builder, given.up == 1, in->limits);
+    if (status == NAV_OK)
+        status = nav_in_member(in->error, "nodes", read_list(upload, in, &builder, given.nodes, true));
+    if (status == NAV_OK)
+        status = nav_in_member(in->error, "edges", read_list(upload, in, &builder, given.edges, false));
+    if (status == NAV_OK)
+        status = nav_graph_builder_seal(&builder, &upload->map);
+    nav_graph_builder_finish(&builder);
+    return status;
+}
+
+static void write_node(nav_writer *out, const nav_graph *graph, const nav_graph_node *node)
+{
+    nav_write_separator(out);
+    nav_write(out, "{\"id\":");
+    nav_write_string(out, node->id);
+    if (graph->map.dimensions) {
+        nav_write_key(out, "pos");
+        nav_write_point(out, node->position, graph->map.dimensions);
+    }
+    nav_write(out, node->enabled ? "}" : ",\"enabled\":false}");
+}
+
+/* Two arcs that mirror each other are one edge, written at the lower end. A default cost is left to be one again. */
+static void write_edge(nav_writer *out, const nav_graph *graph, nav_node from, const nav_arc *arc)
+{
+    const nav_arc *back = nav_graph_arc(graph, arc->to, from);
+    bool both_ways = back && back->cost == arc->cost && back->area == arc->area && back->flags == arc->flags;
+    if (both_ways && arc->to < from)
+        return;
+    nav_write_separator(out);
+    nav_write(out, "{\"from\":");
+    nav_write_string(out, nav_graph_at(graph, from)->id);
+    nav_write_key(out, "to");
+    nav_write_string(out, nav_graph_at(graph, arc->to)->id);
+    if (!(arc->flags & NAV_ARC_DEFAULT_COST)) {
+        nav_write_key(out, "cost");
+        nav_write_number(out, arc->cost);
+    }
+    if (arc->area) {
+        nav_write_key(out, "area");
+        nav_write_string(out, nav_areas_name(graph->map.areas, arc->area));
+    }
+    nav_write(out, both_ways ? "" : ",\"directed\":true");
+    nav_write(out, arc->flags & NAV_ARC_DISABLED ? ",\"enabled\":false}" : "}");
+}
+
+nav_status nav_write_graph_document(nav_writer *out, const nav_map *map, nav_scratch *scratch)
+{
+    const nav_graph *graph = nav_graph_of(map);
+    nav_write(out, graph->z_up ? ",\"up\":\"z\",\"nodes\":[" : ",\"nodes\":[");
+    for (nav_node node = 0; node < graph->nodes.count; node++) {
+        write_node(out, graph, nav_graph_at(graph, node));
+        NAV_TRY(nav_scratch_spend(scratch, 64));
+    }
+    nav_write(out, "],\"edges\":[");
+    for (nav_node node = 0; node < graph->nodes.count; node++) {
+        nav_arcs arcs = nav_graph_arcs(nav_graph_at(graph, node), false);
+        for (size_t i = 0; i < arcs.count; i++)
+            write_edge(out, graph, node, &arcs.items[i]);
+        NAV_TRY(nav_scratch_spend(scratch, 32 * arcs.count));
+    }
+    nav_write(out, "]");
+    return NAV_OK;
+}

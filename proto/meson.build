@@ -1,0 +1,25 @@
+proto_sources = files(
+  'answers.c',
+  'formats/dimacs.c',
+  'formats/formats.c',
+  'formats/graph_document.c',
+  'formats/grid_document.c',
+  'formats/grid_export.c',
+  'formats/lines.c',
+  'formats/movingai.c',
+  'json.c',
+  'members.c',
+  'parameters.c',
+  'patch.c',
+  'problem.c',
+  'queries.c',
+  'tables.c',
+  'values.c',
+  'writer.c',
+)
+
+proto_needs = [engine, dependency('jansson', version: '>= 2.14')]
+proto = declare_dependency(
+  link_with: static_library('proto', proto_sources, dependencies: proto_needs),
+  dependencies: proto_needs,
+)

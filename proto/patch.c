@@ -1,0 +1,141 @@
+#include "proto/patch.h"
+
+#define AT(member) offsetof(nav_edit, member)
+
+const nav_member nav_node_members[] = {
+    {"id", &nav_id_type, AT(id), .required = true},
+    {"pos", &nav_point_type, AT(position)},
+    {"enabled", &nav_choice_type, AT(enabled)},
+    {0},
+};
+
+static const nav_member id_members[] = {{"id", &nav_id_type, AT(id), .required = true}, {0}};
+
+static const nav_member ends_members[] = {
+    {"from", &nav_id_type, AT(from), .required = true},
+    {"to", &nav_id_type, AT(to), .required = true},
+    {"directed", &nav_flag_type, AT(directed)},
+    {0},
+};
+
+const nav_member nav_edge_members[] = {
+    {.group = ends_members},
+    {"cost", &nav_number_type, AT(cost), .is_magnitude = true},
+    {"area", &nav_text_type, AT(area)},
+    {"enabled", &nav_choice_type, AT(enabled)},
+    {0},
+};
+
+static const nav_member cells_members[] = {
+    {"cells", &nav_cells_type, AT(cells)},
+    {"rect", &nav_cells_type, AT(rect), .min = 2, .max = 2},
+    {"blocked", &nav_choice_type, AT(blocked)},
+    {"cost", &nav_number_type, AT(cost), .above_min = true, .is_magnitude = true},
+    {"area", &nav_text_type, AT(area)},
+    {0},
+};
+
+static const nav_member wall_members[] = {
+    {"between", &nav_cells_type, AT(between), .required = true, .min = 2, .max = 2},
+    {"blocked", &nav_choice_type, AT(blocked)},
+    {0},
+};
+
+static const nav_member *const members_by_op[NAV_EDIT_OP_COUNT] = {
+    [NAV_ADD_NODE] = nav_node_members, [NAV_SET_NODE] = nav_node_members, [NAV_REMOVE_NODE] = id_members,
+    [NAV_ADD_EDGE] = nav_edge_members, [NAV_SET_EDGE] = nav_edge_members, [NAV_REMOVE_EDGE] = ends_members,
+    [NAV_SET_CELLS] = cells_members,   [NAV_SET_WALL] = wall_members,
+};
+
+static nav_status decode_edit(const nav_decoding *in, json_t *value, nav_edit *edit)
+{
+    int op;
+    NAV_TRY(nav_decode_tag(in, "op", nav_edit_op_names, value, &op));
+    const nav_member members[] = {
+        {"op", &nav_enum_type, AT(op), .names = nav_edit_op_names}, {.group = members_by_op[op]}, {0}};
+    *edit = nav_edit_defaults((nav_edit_op)op);
+    return nav_decode_object(in, members, value, edit);
+}
+
+static nav_status decode_edits(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    size_t count = json_array_size(value);
+    if (!json_is_array(value))
+        return NAV_FAIL(in->error, NAV_INVALID, "must be an array");
+    NAV_TRY(nav_limit_check(in->limits, NAV_LIMIT_EDITS, (double)count, in->error));
+    nav_edit *edits = nav_arena_alloc(in->arena, count, sizeof *edits);
+    if (!edits)
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        NAV_TRY(nav_in_item(in->error, i, decode_edit(in, json_array_get(value, i), &edits[i])));
+    *(nav_edits *)out = (nav_edits){edits, count};
+    return NAV_OK;
+}
+
+static nav_status decode_pair(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    static const nav_member members[] = {
+        {"from", &nav_place_type, offsetof(nav_pair, from), .required = true},
+        {"to", &nav_place_type, offsetof(nav_pair, to), .required = true},
+        {0},
+    };
+    return nav_decode_object(in, members, value, out);
+}
+
+nav_status nav_patch_decode(const nav_decoding *in, nav_bytes body, nav_patch *patch)
+{
+    static const nav_type edits_type = {decode_edits, sizeof(nav_edits), NAV_NEEDS_POST, NULL};
+    static const nav_type pair_type = {decode_pair, sizeof(nav_pair), NAV_NEEDS_POST, NULL};
+    static const nav_type pairs_type = NAV_LIST_OF(pair_type);
+    static const nav_member members[] = {
+        {"edits", &edits_type, offsetof(nav_patch, edits), .required = true},
+        {"require_connected", &pairs_type, offsetof(nav_patch, require_connected)},
+        {"dry_run", &nav_flag_type, offsetof(nav_patch, dry_run)},
+        {0},
+    };
+    json_t *value;
+    *patch = (nav_patch){0};
+    NAV_TRY(nav_json_parse(in->arena, body, &value, in->error));
+    return nav_decode_object(in, members, value, patch);
+}
+
+static nav_status check_pair(nav_view *view, const nav_map *base, const nav_pair *pair, nav_error *error)
+{
+    const nav_place *places[2] = {&pair->from, &pair->to};
+    nav_spot spots[2] = {{.node = NAV_NO_NODE}, {.node = NAV_NO_NODE}};
+    for (int end = 0; end < 2; end++) {
+        nav_status status = nav_view_locate(view, places[end], 0, &spots[end], error);
+        /* A node that these edits remove has no route, where one that never was is a mistake. */
+        if (status != NAV_UNKNOWN_ID || base->kind->find_node(base, places[end]->id) == NAV_NO_NODE)
+            NAV_TRY(nav_in_member(error, end ? "to" : "from", status));
+    }
+    bool connected = spots[0].node != NAV_NO_NODE && spots[1].node != NAV_NO_NODE &&
+                     view->map->kind->connected(view, spots[0].node, spots[1].node);
+    NAV_TRY(view->status);
+    return connected ? NAV_OK
+                     : NAV_FAIL(error, NAV_WOULD_DISCONNECT, "these edits would leave no route between this pair");
+}
+
+static nav_status check_pairs(const nav_patch *patch, const nav_map *base, const nav_map *edited, nav_scratch *scratch,
+                              nav_error *error)
+{
+    nav_view view;
+    NAV_TRY(nav_view_open(&view, edited, NULL, scratch, error));
+    for (size_t i = 0; i < patch->require_connected.count; i++) {
+        nav_status status = check_pair(&view, base, &patch->require_connected.items[i], error);
+        NAV_TRY(nav_in_member(error, "require_connected", nav_in_item(error, i, status)));
+    }
+    return NAV_OK;
+}
+
+nav_status nav_patch_apply(const nav_patch *patch, const nav_map *base, const nav_limits *limits, nav_scratch *scratch,
+                           nav_map **edited, nav_box *changed, nav_error *error)
+{
+    NAV_TRY(nav_map_edit(base, patch->edits, limits, scratch, edited, changed, error));
+    nav_status status = check_pairs(patch, base, *edited, scratch, error);
+    if (status != NAV_OK) {
+        nav_map_release(*edited);
+        *edited = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,221 @@
+#include "proto/queries.h"
+
+#include "engine/maps/grid/grid.h"
+#include "proto/answers.h"
+#include "proto/values.h"
+
+#define AT(member) offsetof(nav_query, member)
+
+enum { DOWNLOAD_TIMEOUT_MS = 120000, LONGEST_TIMEOUT_MS = 3600000 };
+
+static const nav_member freshness_members[] = {
+    {"timeout_ms", &nav_number_type, AT(timeout_ms), .max = LONGEST_TIMEOUT_MS},
+    {"min_version", &nav_whole_type, AT(min_version)},
+    {"stale", &nav_flag_type, AT(stale)},
+    {0},
+};
+
+static const nav_member walker_members[] = {
+    {"snap", &nav_number_type, offsetof(nav_walker, snap)},
+    {"snap_height", &nav_refused_type, .min = 2},
+    {.group = nav_filter_members, .offset = offsetof(nav_walker, filter)},
+    {0},
+};
+
+#define SHARED_MEMBERS(query)                                                            \
+    {.group = walker_members, .offset = AT(query.walker)}, {.group = freshness_members}, \
+    {                                                                                    \
+        0                                                                                \
+    }
+
+static const char *const heuristics[] = {"auto", "zero", "euclidean", "manhattan", "octile", "cluster", NULL};
+static const char *const smoothings[] = {"none", "next", "full", NULL};
+static const char *const waypoints[] = {"corners", "all", "none", NULL};
+
+static const nav_member path_members[] = {
+    {"from", &nav_place_type, AT(path.from), .required = true},
+    {"to", &nav_place_type, AT(path.to)},
+    {"to_any", &nav_places_type, AT(path.to_any)},
+    {"table", &nav_text_type, AT(table)},
+    {"algorithm", &nav_enum_type, AT(path.algorithm), .names = nav_algorithm_names},
+    {"heuristic", &nav_enum_type, AT(path.heuristic), .names = heuristics},
+    {"weight", &nav_number_type, AT(path.weight), .min = 1, .is_magnitude = true},
+    {"bias", &nav_point_type, AT(path.bias)},
+    {"smooth", &nav_enum_type, AT(path.smooth), .names = smoothings},
+    {"waypoints", &nav_enum_type, AT(path.waypoints), .names = waypoints},
+    {"stop_within", &nav_number_type, AT(path.stop_within), .is_magnitude = true},
+    {"partial", &nav_flag_type, AT(path.partial)},
+    {"max_cost", &nav_number_type, AT(path.bounds.cost)},
+    {"max_depth", &nav_whole_type, AT(path.bounds.depth)},
+    {"max_expansions", &nav_whole_type, AT(path.bounds.expansions)},
+    {"heading", &nav_refused_type},
+    SHARED_MEMBERS(path),
+};
+
+static const nav_member matrix_members[] = {
+    {"from", &nav_places_type, AT(matrix.from), .required = true},
+    {"to", &nav_places_type, AT(matrix.to), .required = true},
+    {"next", &nav_flag_type, AT(matrix.next)},
+    SHARED_MEMBERS(matrix),
+};
+
+static const nav_member flow_members[] = {
+    {"table", &nav_text_type, AT(table), .required = true},
+    {"points", &nav_points_type, AT(flow.points), .required = true},
+    {"headings", &nav_refused_type},
+    SHARED_MEMBERS(flow),
+};
+
+static const nav_member nearest_members[] = {
+    {"point", &nav_point_type, AT(nearest.point), .required = true},
+    {"max_distance", &nav_number_type, AT(nearest.max_distance)},
+    {"reachable_from", &nav_place_type, AT(nearest.reachable_from)},
+    SHARED_MEMBERS(nearest),
+};
+
+static const nav_member raycast_members[] = {
+    {"from", &nav_place_type, AT(ray.from), .required = true},
+    {"to", &nav_place_type, AT(ray.to), .required = true},
+    SHARED_MEMBERS(ray),
+};
+
+static const nav_member reach_members[] = {
+    {"from", &nav_place_type, AT(reach.from), .required = true},
+    {"max_cost", &nav_number_type, AT(reach.max_cost), .required = true},
+    SHARED_MEMBERS(reach),
+};
+
+static const nav_member follow_members[] = {
+    {"pos", &nav_place_type, AT(follow.position), .required = true},
+    {"path", &nav_places_type, AT(follow.path), .required = true},
+    {"distance", &nav_number_type, AT(follow.distance)},
+    SHARED_MEMBERS(follow),
+};
+
+static void set_path_defaults(nav_query *query)
+{
+    query->path = nav_path_query_defaults();
+}
+
+static void set_nearest_defaults(nav_query *query)
+{
+    query->nearest = nav_nearest_query_defaults();
+}
+
+static void set_download_defaults(nav_query *query)
+{
+    query->timeout_ms = DOWNLOAD_TIMEOUT_MS;
+}
+
+const nav_query_type nav_export_download = {"export", freshness_members, set_download_defaults, nav_answer_export,
+                                            true};
+const nav_query_type nav_times_download = {"times.npy", freshness_members, set_download_defaults, nav_answer_times,
+                                           true};
+
+const nav_query_type nav_query_types[] = {
+    {"path", path_members, set_path_defaults, nav_answer_path},
+    {"matrix", matrix_members, NULL, nav_answer_matrix},
+    {"flow", flow_members, NULL, nav_answer_flow},
+    {"nearest", nearest_members, set_nearest_defaults, nav_answer_nearest},
+    {"raycast", raycast_members, NULL, nav_answer_raycast},
+    {"reach", reach_members, NULL, nav_answer_reach},
+    {"follow", follow_members, NULL, nav_answer_follow},
+    {0},
+};
+
+const nav_query_type *nav_query_type_named(const char *name)
+{
+    for (const nav_query_type *type = nav_query_types; type->name; type++)
+        if (strcmp(type->name, name) == 0)
+            return type;
+    return NULL;
+}
+
+static bool is_path(const nav_query *query)
+{
+    return query->type->members == path_members;
+}
+
+nav_status nav_query_decode(const nav_decoding *in, const nav_query_type *type, json_t *object, bool in_batch,
+                            nav_query *query)
+{
+    const nav_member batch_members[] = {
+        {"map", &nav_text_type, AT(label)},
+        {"query", &nav_text_type, AT(label)},
+        {.group = type->members},
+        {0},
+    };
+    memset(query, 0, sizeof *query);
+    query->type = type;
+    query->timeout_ms = NAV_DEFAULT_TIMEOUT_MS;
+    if (type->set_defaults)
+        type->set_defaults(query);
+    NAV_TRY(nav_decode_object(in, in_batch ? batch_members : type->members, object, query));
+    if (is_path(query))
+        query->path.descends = query->table != NULL;
+    return NAV_OK;
+}
+
+nav_table_need nav_query_need(const nav_query *query)
+{
+    if (is_path(query) && query->path.algorithm == NAV_FLOYD_WARSHALL)
+        return (nav_table_need){true, NAV_FLOYD_WARSHALL_TABLE, NULL};
+    if (is_path(query) && query->path.heuristic == NAV_HEURISTIC_CLUSTER)
+        return (nav_table_need){true, NAV_CLUSTERS_TABLE, NULL};
+    return (nav_table_need){query->table != NULL, NAV_FMM_TABLE, query->table};
+}
+
+nav_status nav_query_check(const nav_query *query, const nav_map *map, nav_error *error)
+{
+    if (is_path(query))
+        return nav_path_query_check(&query->path, map, error);
+    if (query->table && !query->type->is_download && !nav_grid_of(map))
+        return NAV_FAIL(error, NAV_UNSUPPORTED, "%s does not work on a %s", query->type->name, map->kind->name);
+    return NAV_OK;
+}
+
+bool nav_query_could_use_all_pairs(const nav_query *query)
+{
+    if (is_path(query))
+        return query->path.algorithm == NAV_FLOYD_WARSHALL ||
+               (nav_path_query_suits_table(&query->path) && !nav_filter_first_member(&query->path.walker.filter));
+    return query->type->members == matrix_members && !nav_filter_first_member(&query->matrix.walker.filter);
+}
+
+nav_status nav_query_answer(const nav_context *context, const nav_query *query, uint64_t version, nav_writer *out,
+                            nav_error *error)
+{
+    size_t start = out->size;
+    nav_write(out, "{\"version\":");
+    nav_write_count(out, version);
+    nav_status status = query->type->answer(context, query, out, error);
+    nav_write(out, "}");
+    status = status == NAV_OK ? nav_writer_status(out) : status;
+    if (status != NAV_OK) {
+        out->size = start;
+        out->failed = false;
+    }
+    return status;
+}
+
+nav_status nav_batch_decode(const nav_decoding *in, json_t *body, json_t **queries)
+{
+    static const nav_member members[] = {{"queries", &nav_json_type, .required = true}, {0}};
+    NAV_TRY(nav_decode_object(in, members, body, queries));
+    if (!json_is_array(*queries))
+        return NAV_FAIL_AT(in->error, "queries", NAV_INVALID, "must be an array");
+    return nav_in_member(in->error, "queries",
+                         nav_limit_check(in->limits, NAV_LIMIT_BATCH, (double)json_array_size(*queries), in->error));
+}
+
+nav_status nav_batch_item_decode(const nav_decoding *in, json_t *item, const char **map, const nav_query_type **type)
+{
+    const char *names[NAV_COUNT(nav_query_types)];
+    for (size_t i = 0; i < NAV_COUNT(names); i++)
+        names[i] = nav_query_types[i].name;
+    int index;
+    NAV_TRY(nav_decode_tag(in, "query", names, item, &index));
+    *type = &nav_query_types[index];
+    *map = json_string_value(json_object_get(item, "map"));
+    return *map ? NAV_OK : NAV_FAIL_AT(in->error, "map", NAV_INVALID, "must be the name of a map");
+}

@@ -1,0 +1,81 @@
+#include "proto/tables.h"
+
+#include "engine/tables/field/field.h"
+#include "proto/values.h"
+
+#include <stdio.h>
+
+typedef struct {
+    int type;
+    nav_shapes goals, rooms;
+    double order;
+    nav_filter filter;
+} definition;
+
+static const nav_member members[] = {
+    {"type", &nav_enum_type, offsetof(definition, type), .required = true, .names = nav_table_type_names},
+    {"goals", &nav_goals_type, offsetof(definition, goals)},
+    {"order", &nav_whole_type, offsetof(definition, order), .min = 1, .max = 2},
+    {"rooms", &nav_shapes_type, offsetof(definition, rooms)},
+    {"compact", &nav_refused_type},
+    {"turn_radius", &nav_refused_type},
+    {.group = nav_filter_members, .offset = offsetof(definition, filter)},
+    {0},
+};
+
+static nav_status decode_into(nav_table_spec *spec, nav_bytes body, const nav_limits *limits, nav_error *error)
+{
+    nav_decoding in = {&spec->arena, limits, error};
+    definition given = {.order = spec->order};
+    json_t *value;
+    NAV_TRY(nav_json_parse(&spec->arena, body, &value, error));
+    NAV_TRY(nav_decode_object(&in, members, value, &given));
+    const char *stray = given.type != NAV_CLUSTERS_TABLE && given.rooms.count ? "rooms" : NULL;
+    if (given.type != NAV_FMM_TABLE && !stray)
+        stray = given.goals.count            ? "goals"
+                : given.order != spec->order ? "order"
+                                             : nav_filter_first_member(&given.filter);
+    if (stray)
+        return NAV_FAIL_AT(error, stray, NAV_UNSUPPORTED, "has no meaning for a %s table",
+                           nav_table_type_names[given.type]);
+    spec->type = (nav_table_type)given.type;
+    spec->goals = given.goals;
+    spec->rooms = given.rooms;
+    spec->order = (int)given.order;
+    spec->filter = given.filter;
+    return NAV_OK;
+}
+
+nav_status nav_table_spec_decode(nav_bytes body, const nav_limits *limits, nav_table_spec **spec, nav_error *error)
+{
+    *spec = nav_table_spec_create(NAV_FMM_TABLE);
+    nav_status status = *spec ? decode_into(*spec, body, limits, error) : NAV_NO_MEMORY;
+    if (status != NAV_OK) {
+        nav_table_spec_release(*spec);
+        *spec = NULL;
+    }
+    return status;
+}
+
+nav_status nav_write_times(nav_writer *out, const nav_table *table, nav_scratch *scratch)
+{
+    /* Format 1.0: the magic, the header's length, and a header padded with spaces to a multiple of 64 bytes. */
+    enum { PREAMBLE = 10, HEADER = 128 - PREAMBLE };
+    const nav_field *field = nav_field_of(table);
+    const nav_grid_layout *layout = &field->grid->layout;
+    char header[HEADER];
+    snprintf(header, sizeof header, "{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", layout->height,
+             layout->width);
+    if (!nav_writer_reserve(out, PREAMBLE + HEADER + 1 + (size_t)layout->width * layout->height * sizeof(float)))
+        return NAV_NO_MEMORY;
+    nav_write_bytes(out, (const uint8_t[PREAMBLE]){0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER, 0}, PREAMBLE);
+    nav_write_format(out, "%-*s\n", HEADER - 1, header);
+    for (int y = 0; y < layout->height; y++) {
+        NAV_TRY(nav_scratch_spend(scratch, (size_t)layout->width));
+        for (int x = 0; x < layout->width; x++) {
+            float time = (float)(nav_field_time(field, x, y) * layout->cell_size);
+            nav_write_bytes(out, &time, sizeof time);
+        }
+    }
+    return nav_writer_status(out);
+}

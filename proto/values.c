@@ -1,0 +1,221 @@
+#include "proto/values.h"
+
+#include <stdio.h>
+
+bool nav_is_name(const char *text)
+{
+    size_t length = 0;
+    for (char c; (c = text[length]); length++) {
+        bool alphanumeric = (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+        if (!alphanumeric && (length == 0 || (c != '.' && c != '_' && c != '-')))
+            return false;
+    }
+    return length >= 1 && length <= 128;
+}
+
+static nav_status decode_id(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    const char **id = out;
+    double number = json_number_value(value);
+    if (json_is_integer(value) || (json_is_real(value) && number == floor(number) && fabs(number) <= 0x1p53)) {
+        char text[24];
+        int length =
+            snprintf(text, sizeof text, "%lld", json_is_integer(value) ? json_integer_value(value) : (long long)number);
+        *id = nav_arena_text(in->arena, text, (size_t)length);
+        return *id ? NAV_OK : NAV_NO_MEMORY;
+    }
+    if (!json_is_string(value) || json_string_length(value) == 0 || strchr(json_string_value(value), ','))
+        return NAV_FAIL(in->error, NAV_INVALID,
+                        "an id is a whole number, or a string that is not empty and has no comma");
+    return nav_text_type.decode(in, member, value, out);
+}
+
+static nav_status decode_point(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    static const nav_member coordinate = {.type = &nav_number_type, .min = -INFINITY, .is_magnitude = true};
+    size_t count = json_array_size(value);
+    double at[3] = {0, 0, 0};
+    if (count < 2 || count > 3)
+        return NAV_FAIL(in->error, NAV_INVALID, "a point is [x,y] or [x,y,z]; in a URL, x,y");
+    for (size_t i = 0; i < count; i++)
+        NAV_TRY(nav_in_item(in->error, i, nav_number_type.decode(in, &coordinate, json_array_get(value, i), &at[i])));
+    *(nav_place *)out = (nav_place){.point = {at[0], at[1], at[2]}, .dimensions = (int)count};
+    return NAV_OK;
+}
+
+static nav_status decode_place(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    if (json_is_string(value) || json_is_number(value))
+        return decode_id(in, member, value, &((nav_place *)out)->id);
+    return decode_point(in, member, value, out);
+}
+
+static nav_status decode_flat(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    nav_place place;
+    if (json_array_size(value) != 2)
+        return NAV_FAIL(in->error, NAV_INVALID, "must be two numbers, [x,y]");
+    NAV_TRY(decode_point(in, member, value, &place));
+    *(nav_point *)out = place.point;
+    return NAV_OK;
+}
+
+static nav_status decode_cell(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    nav_point at;
+    NAV_TRY(decode_flat(in, member, value, &at));
+    if (at.x != floor(at.x) || at.y != floor(at.y))
+        return NAV_FAIL(in->error, NAV_INVALID, "must be two whole numbers");
+    *(nav_cell *)out =
+        (nav_cell){(int32_t)nav_clamp(at.x, -INT32_MAX, INT32_MAX), (int32_t)nav_clamp(at.y, -INT32_MAX, INT32_MAX)};
+    return NAV_OK;
+}
+
+static nav_status decode_choice(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    bool flag;
+    NAV_TRY(nav_flag_type.decode(in, member, value, &flag));
+    *(nav_choice *)out = flag ? NAV_YES : NAV_NO;
+    return NAV_OK;
+}
+
+const nav_type nav_id_type = {decode_id, sizeof(char *), NAV_AS_TEXT, NULL};
+const nav_type nav_point_type = {decode_point, sizeof(nav_place), NAV_AS_PLACE, NULL};
+const nav_type nav_place_type = {decode_place, sizeof(nav_place), NAV_AS_PLACE, NULL};
+const nav_type nav_flat_type = {decode_flat, sizeof(nav_point), NAV_AS_PLACE, NULL};
+const nav_type nav_cell_type = {decode_cell, sizeof(nav_cell), NAV_AS_PLACE, NULL};
+const nav_type nav_choice_type = {decode_choice, sizeof(nav_choice), NAV_AS_SCALAR, NULL};
+const nav_type nav_points_type = NAV_LIST_OF(nav_point_type);
+const nav_type nav_places_type = NAV_LIST_OF(nav_place_type);
+const nav_type nav_cells_type = NAV_LIST_OF(nav_cell_type);
+static const nav_type outline_type = NAV_LIST_OF(nav_flat_type);
+
+typedef struct {
+    nav_point centre;
+    double radius;
+} circle;
+
+static nav_status decode_circle(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    static const nav_member members[] = {
+        {"center", &nav_flat_type, offsetof(circle, centre), .required = true},
+        {"radius", &nav_number_type, offsetof(circle, radius), .required = true, .above_min = true,
+         .is_magnitude = true},
+        {0},
+    };
+    return nav_decode_object(in, members, value, out);
+}
+
+static const nav_type circle_type = {decode_circle, sizeof(circle), NAV_NEEDS_POST, NULL};
+
+typedef struct {
+    nav_points polygon, box, segment;
+    circle circle;
+    nav_point heights;
+} drawing;
+
+static nav_status make_shape(const nav_decoding *in, nav_shape_type type, const nav_point *points, size_t count,
+                             double radius, nav_shape *shape)
+{
+    nav_point *kept = nav_arena_alloc(in->arena, count, sizeof *kept);
+    if (!kept)
+        return NAV_NO_MEMORY;
+    *shape = nav_shape_make(type, memcpy(kept, points, count * sizeof *kept), count, radius);
+    return NAV_OK;
+}
+
+static nav_status shape_of(const nav_decoding *in, const drawing *drawn, nav_shape *shape)
+{
+    if ((drawn->polygon.count > 0) + (drawn->box.count > 0) + (drawn->segment.count > 0) + (drawn->circle.radius > 0) !=
+        1)
+        return NAV_FAIL(in->error, NAV_INVALID, "a shape has one of \"polygon\", \"box\", \"segment\" and \"circle\"");
+    if (drawn->circle.radius > 0)
+        return make_shape(in, NAV_SHAPE_CIRCLE, &drawn->circle.centre, 1, drawn->circle.radius, shape);
+    if (drawn->box.count == 0) {
+        nav_points points = drawn->polygon.count ? drawn->polygon : drawn->segment;
+        *shape =
+            nav_shape_make(drawn->polygon.count ? NAV_SHAPE_POLYGON : NAV_SHAPE_SEGMENT, points.items, points.count, 0);
+        return NAV_OK;
+    }
+    nav_point low = drawn->box.items[0], high = drawn->box.items[1];
+    if (low.x > high.x || low.y > high.y)
+        return NAV_FAIL_AT(in->error, "box", NAV_INVALID,
+                           "the low corner comes first: [[x0,y0],[x1,y1]], x0 <= x1, y0 <= y1");
+    return make_shape(in, NAV_SHAPE_BOX, (nav_point[]){low, {high.x, low.y, 0}, high, {low.x, high.y, 0}}, 4, 0, shape);
+}
+
+static nav_status decode_shape(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    static const nav_member members[] = {
+        {"polygon", &outline_type, offsetof(drawing, polygon), .min = 3},
+        {"box", &outline_type, offsetof(drawing, box), .min = 2, .max = 2},
+        {"segment", &outline_type, offsetof(drawing, segment), .min = 2, .max = 2},
+        {"circle", &circle_type, offsetof(drawing, circle)},
+        {"heights", &nav_flat_type, offsetof(drawing, heights)},
+        {0},
+    };
+    drawing drawn = {.heights = {-INFINITY, INFINITY, 0}};
+    nav_shape *shape = out;
+    NAV_TRY(nav_decode_object(in, members, value, &drawn));
+    if (drawn.heights.x > drawn.heights.y)
+        return NAV_FAIL_AT(in->error, "heights", NAV_INVALID, "the low one comes first");
+    NAV_TRY(shape_of(in, &drawn, shape));
+    shape->low_height = drawn.heights.x;
+    shape->high_height = drawn.heights.y;
+    return NAV_OK;
+}
+
+static nav_status decode_goal(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    nav_point point;
+    if (json_is_object(value))
+        return decode_shape(in, member, value, out);
+    NAV_TRY(decode_flat(in, member, value, &point));
+    return make_shape(in, NAV_SHAPE_POINT, &point, 1, 0, out);
+}
+
+static nav_status decode_avoided(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    static const nav_member members[] = {{"node", &nav_id_type, offsetof(nav_avoided, node), .required = true}, {0}};
+    if (json_object_get(value, "node"))
+        return nav_decode_object(in, members, value, out);
+    return decode_shape(in, member, value, &((nav_avoided *)out)->shape);
+}
+
+static nav_status decode_area_costs(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    static const nav_member factor = {.type = &nav_number_type, .above_min = true, .is_magnitude = true};
+    if (!json_is_object(value))
+        return NAV_FAIL(in->error, NAV_INVALID, "must be an object of factors by area, such as {\"water\":5}");
+    NAV_TRY(nav_limit_check(in->limits, NAV_LIMIT_POINTS, (double)json_object_size(value), in->error));
+    nav_area_cost *costs = nav_arena_alloc(in->arena, json_object_size(value), sizeof *costs);
+    if (!costs)
+        return NAV_NO_MEMORY;
+    size_t count = 0;
+    for (void *entry = json_object_iter(value); entry; entry = json_object_iter_next(value, entry)) {
+        json_t *given = json_object_iter_value(entry);
+        if (json_is_null(given))
+            continue;
+        nav_area_cost *cost = &costs[count++];
+        cost->area = json_object_iter_key(entry);
+        NAV_TRY(nav_in_member(in->error, cost->area, nav_number_type.decode(in, &factor, given, &cost->factor)));
+    }
+    *(nav_area_costs *)out = (nav_area_costs){costs, count};
+    return NAV_OK;
+}
+
+static const nav_type shape_type = {decode_shape, sizeof(nav_shape), NAV_NEEDS_POST, NULL};
+static const nav_type goal_type = {decode_goal, sizeof(nav_shape), NAV_NEEDS_POST, NULL};
+static const nav_type avoided_type = {decode_avoided, sizeof(nav_avoided), NAV_NEEDS_POST, NULL};
+static const nav_type area_costs_type = {decode_area_costs, sizeof(nav_area_costs), NAV_NEEDS_POST, NULL};
+static const nav_type names_type = NAV_LIST_OF(nav_text_type), avoid_type = NAV_LIST_OF(avoided_type);
+const nav_type nav_shapes_type = NAV_LIST_OF(shape_type);
+const nav_type nav_goals_type = NAV_LIST_OF(goal_type);
+
+const nav_member nav_filter_members[] = {
+    {"area_costs", &area_costs_type, offsetof(nav_filter, area_costs)},
+    {"forbid", &names_type, offsetof(nav_filter, forbid)},
+    {"avoid", &avoid_type, offsetof(nav_filter, avoid)},
+    {"agent_radius", &nav_number_type, offsetof(nav_filter, agent_radius), .is_magnitude = true},
+    {0},
+};
