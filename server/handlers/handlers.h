@@ -1,0 +1,11 @@
+/* One function for each row of the route table. */
+#pragma once
+
+#include "server/http/request.h"
+
+nav_step nav_handle_query, nav_handle_batch;
+nav_step nav_handle_list_maps, nav_handle_get_map, nav_handle_get_table;
+nav_step nav_handle_put_map, nav_handle_patch_map, nav_handle_delete_map, nav_handle_put_table, nav_handle_delete_table;
+nav_step nav_handle_export, nav_handle_times;
+nav_step nav_handle_events;
+nav_step nav_handle_health, nav_handle_readiness, nav_handle_metrics;

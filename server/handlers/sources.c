@@ -1,0 +1,83 @@
+#include "server/handlers/sources.h"
+
+#include <inttypes.h>
+
+/* Of the tables that would do, the newest. */
+static const nav_pinned_table *find_table(const nav_pin *pin, nav_table_need need)
+{
+    const nav_pinned_table *best = NULL;
+    for (const nav_pinned_table *each = pin->tables; each < pin->tables + pin->table_count; each++)
+        if ((need.name ? strcmp(each->name, need.name) == 0 : each->type == need.type) &&
+            (!best || each->version > best->version))
+            best = each;
+    return best;
+}
+
+static nav_status use_needed_table(nav_server *server, const nav_query *query, const nav_pin *pin, nav_table_need need,
+                                   nav_query_source *source, nav_error *error)
+{
+    const nav_pinned_table *found = find_table(pin, need);
+    const char *type = nav_table_type_names[need.type];
+    if (!found && need.name)
+        return NAV_FAIL(error, NAV_NOT_FOUND, "the map has no table \"%s\"", need.name);
+    if (!found)
+        return NAV_FAIL(error, NAV_NOT_FOUND,
+                        "the map has no %s table; PUT {\"type\":\"%s\"} to /v1/maps/{map}/tables/{name}", type, type);
+    if (found->type != need.type)
+        return NAV_FAIL(error, NAV_UNSUPPORTED, "\"%s\" is a %s table, and this needs an %s one", need.name,
+                        nav_table_type_names[found->type], type);
+    source->ready =
+        found->table && (double)found->version >= (query->stale ? query->min_version : (double)source->least_version);
+    if (found->version < source->least_version) {
+        bool built_since;
+        nav_status status =
+            nav_registry_await(server->registry, found->slot, source->least_version, &built_since, error);
+        /* A table that has just been replaced moves the channel, and the next pin finds its successor. */
+        if (!source->ready)
+            return status == NAV_NOT_FOUND ? NAV_OK : status;
+    }
+    nav_context *context = &source->context;
+    context->map = found->table->map;
+    source->version = found->version;
+    *(need.type == NAV_FMM_TABLE        ? &context->field
+      : need.type == NAV_CLUSTERS_TABLE ? &context->clusters
+                                        : &context->all_pairs) = found->table;
+    return NAV_OK;
+}
+
+nav_status nav_choose_source(nav_server *server, const nav_query *query, const nav_pin *pin, nav_query_source *source,
+                             nav_error *error)
+{
+    source->ready = false;
+    if ((double)pin->version < query->min_version)
+        return NAV_OK;
+    if (source->least_version == 0)
+        source->least_version = pin->version;
+    source->context = (nav_context){.map = pin->map, .limits = &server->options->limits};
+    source->version = pin->version;
+    nav_table_need need = nav_query_need(query);
+    if (need.any) {
+        NAV_TRY(nav_query_check(query, pin->map, error));
+        nav_status status = use_needed_table(server, query, pin, need, source, error);
+        if (status == NAV_OK)
+            nav_error_clear(error);
+        return status;
+    }
+    const nav_pinned_table *all_pairs = find_table(pin, (nav_table_need){.type = NAV_FLOYD_WARSHALL_TABLE});
+    if (all_pairs && all_pairs->version == pin->version)
+        source->context.all_pairs = all_pairs->table;
+    else if (all_pairs && nav_query_could_use_all_pairs(query))
+        nav_registry_miss(server->registry, all_pairs->slot);
+    source->ready = true;
+    return NAV_OK;
+}
+
+nav_status nav_waited_too_long(const nav_query *query, const nav_pin *pin, nav_error *error)
+{
+    if ((double)pin->version < query->min_version)
+        return NAV_FAIL(error, NAV_TIMEOUT,
+                        "the map was still at version %" PRIu64 ", short of min_version, when timeout_ms ran out",
+                        pin->version);
+    return NAV_FAIL(error, NAV_TIMEOUT,
+                    "the table was not up to date within timeout_ms; raise that, or accept \"stale\":true");
+}

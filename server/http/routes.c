@@ -1,0 +1,127 @@
+/* The route table, and the splitting of a request's target. */
+#include "proto/values.h"
+#include "server/handlers/handlers.h"
+#include "server/http/internal.h"
+
+#include <stdio.h>
+
+/* The busiest first. */
+static const nav_endpoint routes[] = {
+    {"GET", "/v1/maps/{map}/{query}", "query", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_query},
+    {"POST", "/v1/maps/{map}/{query}", "query", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_query},
+    {"POST", "/v1/batch", "batch", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_batch},
+    {"PATCH", "/v1/maps/{map}", "patch_map", NAV_WRITE, NAV_LIMIT_BODY, false, nav_handle_patch_map},
+    {"GET", "/v1/maps", "list_maps", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_list_maps},
+    {"GET", "/v1/maps/{map}", "get_map", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_get_map},
+    {"PUT", "/v1/maps/{map}", "put_map", NAV_WRITE, NAV_LIMIT_MAP_BODY, true, nav_handle_put_map},
+    {"DELETE", "/v1/maps/{map}", "delete_map", NAV_WRITE, NAV_LIMIT_BODY, false, nav_handle_delete_map},
+    {"GET", "/v1/maps/{map}/export", "export", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_export},
+    {"GET", "/v1/maps/{map}/events", "events", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_events},
+    {"GET", "/v1/maps/{map}/tables/{table}", "get_table", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_get_table},
+    {"PUT", "/v1/maps/{map}/tables/{table}", "put_table", NAV_WRITE, NAV_LIMIT_BODY, false, nav_handle_put_table},
+    {"DELETE", "/v1/maps/{map}/tables/{table}", "delete_table", NAV_WRITE, NAV_LIMIT_BODY, false,
+     nav_handle_delete_table},
+    {"GET", "/v1/maps/{map}/tables/{table}/times.npy", "times", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_times},
+    {"GET", "/healthz", "healthz", NAV_PROBE, NAV_LIMIT_BODY, true, nav_handle_health},
+    {"GET", "/readyz", "readyz", NAV_PROBE, NAV_LIMIT_BODY, true, nav_handle_readiness},
+    {"GET", "/metrics", "metrics", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_metrics},
+};
+
+enum { MOST_SEGMENTS = 7 };
+
+typedef struct {
+    const char *items[MOST_SEGMENTS];
+    size_t count;
+} segments;
+
+/* A segment with a NUL in it becomes one that nothing matches. */
+static const char *decode_segment(char *text)
+{
+    size_t size = MHD_http_unescape(text);
+    return size == strlen(text) ? text : "%00";
+}
+
+static bool matches(const char *pattern, const segments *path, nav_request *request)
+{
+    request->map = request->table = NULL;
+    request->query = NULL;
+    for (size_t i = 0; i < path->count; i++) {
+        if (*pattern++ != '/')
+            return false;
+        const char *segment = path->items[i], *end = strchrnul(pattern, '/');
+        size_t length = (size_t)(end - pattern);
+        if (pattern[0] != '{' && (strncmp(pattern, segment, length) != 0 || segment[length] != '\0'))
+            return false;
+        if (pattern[0] == '{' && pattern[1] == 'q' && !(request->query = nav_query_type_named(segment)))
+            return false;
+        if (pattern[0] == '{' && pattern[1] != 'q')
+            *(pattern[1] == 'm' ? &request->map : &request->table) = segment;
+        pattern = end;
+    }
+    return *pattern == '\0';
+}
+
+static nav_status find_route(nav_connection *connection, const segments *path)
+{
+    nav_request *request = &connection->request;
+    const char *method = strcmp(connection->method, "HEAD") == 0 ? "GET" : connection->method;
+    for (size_t i = 0; i < NAV_COUNT(routes); i++) {
+        if (strcmp(routes[i].method, method) == 0 && matches(routes[i].pattern, path, request)) {
+            request->route = &routes[i];
+            return NAV_OK;
+        }
+    }
+    char *allowed = connection->allowed;
+    for (size_t i = 0, length = 0; i < NAV_COUNT(routes); i++)
+        if (matches(routes[i].pattern, path, request))
+            length += (size_t)snprintf(allowed + length, sizeof connection->allowed - length, "%s%s",
+                                       length ? ", " : "", routes[i].method);
+    if (*allowed)
+        return NAV_FAIL(&request->error, NAV_METHOD_NOT_ALLOWED, "this route takes %s", allowed);
+    return NAV_FAIL(&request->error, NAV_NOT_FOUND,
+                    "there is no such route; maps are at /v1/maps, and queries at /v1/maps/{map}/path and the like");
+}
+
+static nav_bytes decode_parameter(char *text)
+{
+    for (char *plus = strchr(text, '+'); plus; plus = strchr(plus, '+'))
+        *plus = ' ';
+    return (nav_bytes){text, MHD_http_unescape(text)};
+}
+
+static nav_status split_parameters(nav_request *request, char *rest)
+{
+    size_t most = 1;
+    for (const char *at = rest; (at = strchr(at, '&')); at++)
+        most++;
+    nav_parameters *list = &request->parameters;
+    list->items = nav_arena_alloc(&request->arena, most, sizeof *list->items);
+    if (!list->items)
+        return NAV_NO_MEMORY;
+    while (rest) {
+        char *value = strsep(&rest, "&"), *name = strsep(&value, "=");
+        if (*name || value)
+            list->items[list->count++] =
+                (nav_parameter){decode_segment(name), value ? decode_parameter(value) : (nav_bytes){"", 0}};
+    }
+    if (list->count > 0 && !request->route->takes_parameters)
+        return NAV_FAIL(&request->error, NAV_INVALID, "this route takes no URL parameters, such as \"%s\"",
+                        list->items->name);
+    return NAV_OK;
+}
+
+nav_status nav_route_request(nav_connection *connection)
+{
+    nav_request *request = &connection->request;
+    char *parameters = connection->target, *rest = strsep(&parameters, "?");
+    segments path = {0};
+    if (*rest++ == '/')
+        while (rest && *rest && path.count < MOST_SEGMENTS)
+            path.items[path.count++] = decode_segment(strsep(&rest, "/"));
+    NAV_TRY(find_route(connection, &path));
+    const char *bad = request->map && !nav_is_name(request->map) ? request->map : NULL;
+    bad = request->table && !nav_is_name(request->table) ? request->table : bad;
+    if (bad)
+        return NAV_FAIL(&request->error, NAV_INVALID, "\"%.130s\" will not do: " NAV_NAME_RULE, bad);
+    return parameters ? split_parameters(request, parameters) : NAV_OK;
+}

@@ -1,0 +1,120 @@
+/* navd: starts the parts in order, serves until a signal, and stops them in the reverse order. */
+#include "server/files.h"
+#include "server/http/listener.h"
+#include "server/http/loop.h"
+#include "server/log.h"
+#include "server/preload.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <stdlib.h>
+
+enum { EXIT_USAGE = 2 };
+
+static void wake_loops(void *context)
+{
+    nav_server *server = context;
+    for (size_t i = 0; i < server->loop_count; i++)
+        nav_loop_wake_parked(server->loops[i]);
+}
+
+static void announce(const nav_listener *listener, const nav_server *server)
+{
+    NAV_LOG("info", "listening", {"address", listener->address}, {"store", server->options->store},
+            {"threads", .number = (double)server->options->threads},
+            {"max_memory", .number = (double)server->options->max_memory});
+    printf("navd listening on %s://%s\n", server->tls_cert.bytes ? "https" : "http", listener->address);
+    fflush(stdout);
+}
+
+static void prepare_process(const nav_options *options)
+{
+    nav_memory_set_budget(options->max_memory);
+    nav_json_setup();
+    /* Each repair frees megabytes that the next one wants again; given back to the kernel, they return as page faults.
+     */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, (int)nav_min((double)options->max_memory / 32, 64 << 20));
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is a full store, not a reason to die */
+    sigset_t endings;
+    sigemptyset(&endings);
+    sigaddset(&endings, SIGTERM);
+    sigaddset(&endings, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &endings, NULL);
+}
+
+static nav_status start(nav_server *server, nav_listener *listener, nav_error *error)
+{
+    const nav_options *options = server->options;
+    NAV_TRY(nav_access_init(&server->access, options->token_file, options->no_auth, error));
+    NAV_TRY(nav_listener_open(listener, options->listen, nav_access_is_local(&server->access), error));
+    if (options->tls_cert) {
+        NAV_TRY(nav_read_file(options->tls_cert, &server->tls_cert, error));
+        NAV_TRY(nav_read_file(options->tls_key, &server->tls_key, error));
+    }
+    server->workers = nav_workers_create(options->threads, options->max_queue);
+    server->loops = nav_alloc_zeroed(options->loops, sizeof(nav_loop *));
+    if (!server->workers || !server->loops)
+        return NAV_NO_MEMORY;
+    for (; server->loop_count < options->loops; server->loop_count++)
+        NAV_TRY(nav_loop_create(server, &server->loops[server->loop_count], error));
+    nav_status status = nav_registry_create(options, wake_loops, server, &server->registry, error);
+    if (status != NAV_OK) /* the address of a database may hold a password */
+        return NAV_FAIL(error, status, "%s: %s", strstr(options->store, "://") ? "store" : options->store,
+                        nav_status_detail(status, error));
+    for (size_t i = 0; i < options->maps.count; i++)
+        NAV_TRY(nav_preload_map(server->registry, options->maps.items[i], error));
+    return NAV_OK;
+}
+
+static void stop(nav_server *server)
+{
+    server->draining = true;
+    for (size_t i = 0; i < server->loop_count; i++)
+        nav_loop_join(server->loops[i]);
+    nav_registry_destroy(server->registry);
+    for (size_t i = 0; i < server->loop_count; i++)
+        nav_loop_destroy(server->loops[i]);
+    nav_free(server->loops);
+    nav_workers_destroy(server->workers);
+    nav_free(server->tls_cert.bytes);
+    nav_free(server->tls_key.bytes);
+    nav_access_finish(&server->access);
+}
+
+static nav_status serve(const nav_options *options, nav_error *error)
+{
+    static nav_server server;
+    nav_listener listener = {.socket = -1};
+    server.options = options;
+    prepare_process(options);
+    nav_status status = start(&server, &listener, error);
+    if (status == NAV_OK)
+        status = nav_listener_run(&listener, &server, announce, error);
+    nav_listener_close(&listener);
+    if (status == NAV_OK)
+        NAV_LOG("info", "stopping", {"connections", .number = (double)server.connections});
+    stop(&server);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    nav_options options;
+    nav_error error = {0};
+    nav_status status = nav_options_parse(&options, argc, argv, &error);
+    int exit_code = status == NAV_OK ? EXIT_SUCCESS : EXIT_USAGE;
+    if (status == NAV_OK && options.help)
+        nav_options_print_help(stdout);
+    else if (status == NAV_OK && options.version)
+        puts("navd " NAVD_VERSION);
+    else if (status == NAV_OK && (status = serve(&options, &error)) != NAV_OK)
+        exit_code = EXIT_FAILURE;
+    if (status != NAV_OK && error.line)
+        fprintf(stderr, "navd: line %zu: %s\n", error.line, error.detail);
+    else if (status != NAV_OK)
+        fprintf(stderr, "navd: %s\n", nav_status_detail(status, &error));
+    nav_options_finish(&options);
+    return exit_code;
+}

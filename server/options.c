@@ -1,0 +1,199 @@
+#include "server/options.h"
+
+#include "engine/geometry/point.h"
+#include "server/files.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <uv.h>
+
+typedef enum { TEXT, LIST, NUMBER, SWITCH } flag_type;
+
+typedef struct {
+    const char *name, *argument;
+    flag_type type;
+    size_t offset;
+    uint64_t preset, greatest; /* of a number; a preset of 0 is worked out from the machine */
+    const char *help;
+} flag;
+
+#define AT(member) offsetof(nav_options, member)
+
+static const flag own_flags[] = {
+    {"listen", "HOST:PORT", TEXT, AT(listen), .help = "where to serve; port 0 takes a free one (127.0.0.1:7070)"},
+    {"store", "FILE|memory", TEXT, AT(store), .help = "the SQLite file that keeps the maps (navd.db)"},
+    {"map", "NAME=FILE", LIST, AT(maps), .help = "load a .json, .map or .gr file; may be repeated"},
+    {"threads", "N", NUMBER, AT(threads), 0, 512, "workers that search (one for each usable core)"},
+    {"loops", "N", NUMBER, AT(loops), 0, 64, "threads that speak HTTP (one for every four workers)"},
+    {"max-memory", "SIZE", NUMBER, AT(max_memory), 0, 1ULL << 50,
+     "such as 512M or 8G (half of what the process may use)"},
+    {"token-file", "FILE", TEXT, AT(token_file), .help = "lines of \"read TOKEN\" or \"write TOKEN\""},
+    {"no-auth", NULL, SWITCH, AT(no_auth), .help = "serve anyone who can connect, without tokens"},
+    {"tls-cert", "FILE", TEXT, AT(tls_cert), .help = "serve HTTPS with this PEM certificate"},
+    {"tls-key", "FILE", TEXT, AT(tls_key), .help = "and this PEM key"},
+    {"log-requests", NULL, SWITCH, AT(log_requests), .help = "log every request"},
+    {"max-connections", "N", NUMBER, AT(max_connections), 10000, 1 << 24, "open connections"},
+    {"max-queue", "N", NUMBER, AT(max_queue), 4096, 1 << 24, "requests waiting for a worker, or for a writer"},
+    {"idle-timeout", "SECONDS", NUMBER, AT(idle_timeout), 60, 1 << 20, "before a silent connection is closed"},
+    {"request-timeout", "SECONDS", NUMBER, AT(request_timeout), 20, 1 << 20,
+     "to send a request or take a reply, plus 4 a MiB"},
+    {"write-timeout", "SECONDS", NUMBER, AT(write_timeout), 120, 1 << 20, "for the work of a PUT or a PATCH"},
+    {"build-timeout", "SECONDS", NUMBER, AT(build_timeout), 900, 1 << 20, "for building a table"},
+    {"help", NULL, SWITCH, AT(help), .help = "print this"},
+    {"version", NULL, SWITCH, AT(version), .help = "print the version"},
+};
+
+enum { FLAG_COUNT = NAV_COUNT(own_flags) + NAV_LIMIT_COUNT, FIRST_FLAG_CODE = 256 };
+
+static flag flag_at(size_t index)
+{
+    if (index < NAV_COUNT(own_flags))
+        return own_flags[index];
+    size_t limit = index - NAV_COUNT(own_flags);
+    const nav_limit_rule *rule = &nav_limit_rules[limit];
+    return (flag){rule->flag,     "N",         NUMBER, AT(limits.most) + limit * sizeof(uint64_t), rule->preset,
+                  rule->greatest, rule->counts};
+}
+
+static bool parse_number(const char *text, uint64_t greatest, uint64_t *number)
+{
+    static const char units[] = "KMGT";
+    char *end;
+    double value = strtod(text, &end);
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    if (unit) {
+        value = floor(ldexp(value, 10 * (int)(unit - units + 1)));
+        end += strcasecmp(end + 1, "iB") == 0 ? 3 : strcasecmp(end + 1, "B") == 0 ? 2 : 1;
+    }
+    if (*end || !(value >= 1 && value <= (double)greatest) || value != floor(value))
+        return false;
+    *number = (uint64_t)value;
+    return true;
+}
+
+static nav_status set_flag(nav_options *options, const flag *given, const char *value, nav_error *error)
+{
+    void *place = (char *)options + given->offset;
+    if (given->type == TEXT)
+        *(const char **)place = value;
+    if (given->type == LIST && !NAV_ARENA_PUSH(&options->arena, (nav_option_list *)place, value))
+        return NAV_NO_MEMORY;
+    if (given->type == NUMBER && !parse_number(value, given->greatest, place))
+        return NAV_FAIL(error, NAV_INVALID,
+                        "--%s takes a whole number from 1 to %" PRIu64 ", which may end in K, M or G; not \"%s\"",
+                        given->name, given->greatest, value);
+    if (given->type != SWITCH)
+        return NAV_OK;
+    *(bool *)place = !value || strcmp(value, "1") == 0 || strcasecmp(value, "true") == 0;
+    if (!*(bool *)place && strcmp(value, "0") != 0 && strcasecmp(value, "false") != 0)
+        return NAV_FAIL(error, NAV_INVALID, "the variable for --%s is 1, true, 0 or false; not \"%s\"", given->name,
+                        value);
+    return NAV_OK;
+}
+
+static nav_status read_variable(nav_options *options, const flag *given, nav_error *error)
+{
+    char name[64] = "NAVD_";
+    for (size_t i = 0; given->name[i]; i++)
+        name[strlen(name)] = given->name[i] == '-' ? '_' : (char)toupper(given->name[i]);
+    const char *value = getenv(name);
+    if (!value || !*value || given->offset == AT(help) ||
+        given->offset == AT(version)) /* NAVD_VERSION is often an image's tag */
+        return NAV_OK;
+    if (given->type != LIST)
+        return set_flag(options, given, value, error);
+    char *rest = nav_arena_text(&options->arena, value, strlen(value));
+    if (!rest)
+        return NAV_NO_MEMORY;
+    while (rest)
+        NAV_TRY(set_flag(options, given, strsep(&rest, ","), error));
+    return NAV_OK;
+}
+
+/* The first number of a cgroup's file, over the second if there is one; infinite if there is no limit. */
+static double container_limit(const char *path)
+{
+    nav_writer content = {0};
+    nav_error unused;
+    double limit = 0, period = 0;
+    if (nav_read_file(path, &content, &unused) == NAV_OK) {
+        char *rest;
+        limit = strtod(content.bytes, &rest);
+        period = strtod(rest, NULL);
+    }
+    nav_free(content.bytes);
+    return limit > 0 ? limit / nav_max(period, 1) : INFINITY;
+}
+
+static void fit_to_machine(nav_options *options)
+{
+    struct rlimit address_space = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &address_space);
+    double memory = nav_min((double)uv_get_total_memory(), (double)address_space.rlim_cur);
+    memory = nav_min(memory, container_limit("/sys/fs/cgroup/memory.max"));
+    memory = nav_min(memory, container_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
+    if (!options->max_memory)
+        options->max_memory = (uint64_t)(memory / 2);
+    if (!options->threads)
+        options->threads = (uint64_t)nav_min(nav_min(uv_available_parallelism(), 512),
+                                             ceil(container_limit("/sys/fs/cgroup/cpu.max")));
+    if (!options->loops)
+        options->loops = (uint64_t)nav_clamp((double)options->threads / 4, 1, 64);
+}
+
+nav_status nav_options_parse(nav_options *options, int argc, char **argv, nav_error *error)
+{
+    *options = (nav_options){.listen = "127.0.0.1:7070", .store = "navd.db"};
+    struct option known[FLAG_COUNT + 1] = {{0}};
+    bool given[FLAG_COUNT] = {false};
+    for (int i = 0; i < FLAG_COUNT; i++) {
+        flag row = flag_at((size_t)i);
+        known[i] = (struct option){row.name, row.argument ? required_argument : no_argument, NULL, FIRST_FLAG_CODE + i};
+        if (row.type == NUMBER)
+            memcpy((char *)options + row.offset, &row.preset, sizeof row.preset);
+    }
+    for (int code; (code = getopt_long(argc, argv, ":", known, NULL)) != -1;) {
+        if (code < FIRST_FLAG_CODE)
+            return NAV_FAIL(error, NAV_INVALID, "%s %s; see navd --help", argv[optind - 1],
+                            code == ':' ? "needs a value" : "is not a flag");
+        flag row = flag_at((size_t)(code - FIRST_FLAG_CODE));
+        given[code - FIRST_FLAG_CODE] = true;
+        NAV_TRY(set_flag(options, &row, optarg, error));
+    }
+    if (optind < argc)
+        return NAV_FAIL(error, NAV_INVALID, "%s is not a flag; a map is loaded by --map NAME=FILE", argv[optind]);
+    for (size_t i = 0; i < FLAG_COUNT; i++) {
+        flag row = flag_at(i);
+        NAV_TRY(given[i] ? NAV_OK : read_variable(options, &row, error));
+    }
+    if (!options->tls_cert != !options->tls_key)
+        return NAV_FAIL(error, NAV_INVALID, "--tls-cert and --tls-key go together");
+    if (options->token_file && options->no_auth)
+        return NAV_FAIL(error, NAV_INVALID, "--token-file and --no-auth contradict each other");
+    fit_to_machine(options);
+    return NAV_OK;
+}
+
+void nav_options_finish(nav_options *options)
+{
+    nav_arena_finish(&options->arena);
+}
+
+void nav_options_print_help(FILE *out)
+{
+    fputs("Usage: navd [FLAG]...\nAnswers pathfinding queries on named maps over HTTP.\n\n", out);
+    for (size_t i = 0; i < FLAG_COUNT; i++) {
+        flag row = flag_at(i);
+        char usage[48];
+        snprintf(usage, sizeof usage, "--%s %s", row.name, row.argument ? row.argument : "");
+        fprintf(out, "%s  %-27s%s%s", i == NAV_COUNT(own_flags) ? "\nLimits:\n" : "", usage,
+                i < NAV_COUNT(own_flags) ? "" : "at most N ", row.help);
+        if (row.preset)
+            fprintf(out, " (%" PRIu64 ")", row.preset);
+        fputc('\n', out);
+    }
+    fputs("\nEach flag has a variable, such as NAVD_MAX_MEMORY; NAVD_MAP separates maps by commas.\n", out);
+}

@@ -1,0 +1,56 @@
+#include "server/preload.h"
+
+#include "proto/values.h"
+#include "server/files.h"
+#include "server/registry/changes.h"
+
+#include <uv.h>
+#include <xxhash.h>
+
+static void on_done(nav_change *change)
+{
+    uv_sem_post(change->context);
+}
+
+static nav_status put_and_wait(nav_registry *registry, nav_change *change, const char *path, nav_error *error)
+{
+    uv_sem_t done;
+    uv_sem_init(&done, 0);
+    change->done = on_done;
+    change->context = &done;
+    nav_status status = nav_registry_submit(registry, change, error);
+    if (status == NAV_OK)
+        uv_sem_wait(&done);
+    uv_sem_destroy(&done);
+    nav_change_finish(change);
+    NAV_TRY(status);
+    const nav_error *cause = &change->error;
+    if (change->status != NAV_OK && cause->line)
+        return NAV_FAIL(error, change->status, "%s: line %zu: %s", path, cause->line, cause->detail);
+    if (change->status != NAV_OK)
+        return NAV_FAIL(error, change->status, "%s: %s%s%s", path, cause->pointer, cause->pointer[0] ? ": " : "",
+                        nav_status_detail(change->status, cause));
+    return NAV_OK;
+}
+
+nav_status nav_preload_map(nav_registry *registry, const char *argument, nav_error *error)
+{
+    const char *equals = strchr(argument, '=');
+    char name[256];
+    snprintf(name, sizeof name, "%.*s", equals ? (int)(equals - argument) : 0, argument);
+    if (!equals || !nav_is_name(name))
+        return NAV_FAIL(error, NAV_INVALID, "--map takes NAME=FILE, not \"%.100s\"; " NAV_NAME_RULE, argument);
+    const char *path = equals + 1;
+    nav_change change = {.type = NAV_PUT_MAP, .map = name, .format = nav_format_of_file(path)};
+    if (!change.format)
+        return NAV_FAIL(error, NAV_INVALID, "%s: a map's file ends in .json, .map or .gr", path);
+    nav_writer content = {0};
+    nav_status status = nav_read_file(path, &content, error);
+    if (status == NAV_OK) {
+        change.body = (nav_bytes){content.bytes, content.size};
+        change.file_hash = XXH3_64bits(content.bytes, content.size) | 1;
+        status = put_and_wait(registry, &change, path, error);
+    }
+    nav_free(content.bytes);
+    return status;
+}

@@ -1,0 +1,206 @@
+/*
+ * Keeps tables up with their maps. A build aims at the newest version, skipping those between, and is finished even
+ * if the map moves on, so that a steady stream of edits cannot starve it.
+ */
+#include "server/clock.h"
+#include "server/log.h"
+#include "server/registry/internal.h"
+
+enum {
+    LARGEST_GRAPH_KEPT_UP = 4096,
+    MISSES_WORTH_A_REPAIR = 32,
+};
+
+#define SECONDS_BEFORE_RETRY 1.0
+
+static bool is_kept_up(const nav_slot *slot)
+{
+    return slot->upkeep == NAV_ALWAYS ||
+           (slot->upkeep == NAV_WHILE_SMALL && slot->entry->map->node_limit <= LARGEST_GRAPH_KEPT_UP);
+}
+
+void nav_slot_schedule(nav_registry *registry, nav_slot *slot)
+{
+    if (!slot->entry || slot->busy || slot->version == slot->entry->version ||
+        slot->failed_version == slot->entry->version || !(slot->wanted || is_kept_up(slot)))
+        return;
+    slot->busy = true;
+    slot->progress = 0;
+    slot->behind_since = nav_now();
+    nav_refs_add(&slot->refs);
+    TAILQ_INSERT_TAIL(&registry->builds, slot, queue);
+    uv_cond_signal(&registry->builds_waiting);
+}
+
+nav_status nav_registry_await(nav_registry *registry, nav_slot *slot, uint64_t version, bool *ready, nav_error *error)
+{
+    nav_status status = NAV_OK;
+    uv_mutex_lock(&registry->lock);
+    *ready = slot->version >= version;
+    /* Memory may have been freed since. */
+    if (!*ready && slot->failure == NAV_NO_MEMORY && nav_now() > slot->finished_at + SECONDS_BEFORE_RETRY)
+        slot->failed_version = 0;
+    if (!*ready && !slot->entry) {
+        status =
+            NAV_FAIL(error, NAV_NOT_FOUND, "the table \"%s\" was replaced or deleted before it was ready", slot->name);
+    } else if (!*ready && slot->failed_version >= version) {
+        status = slot->failure;
+        *error = slot->error;
+    } else if (!*ready) {
+        slot->wanted = true;
+        nav_slot_schedule(registry, slot);
+    }
+    uv_mutex_unlock(&registry->lock);
+    return status;
+}
+
+/* An instance that is asked a few times is cheaper to search than to give a table of its own. */
+void nav_registry_miss(nav_registry *registry, nav_slot *slot)
+{
+    if (slot->upkeep != NAV_WHEN_WANTED)
+        return;
+    uv_mutex_lock(&registry->lock);
+    if (++slot->misses >= MISSES_WORTH_A_REPAIR && slot->entry &&
+        slot->entry->map->node_limit <= LARGEST_GRAPH_KEPT_UP) {
+        slot->wanted = true;
+        nav_slot_schedule(registry, slot);
+    }
+    uv_mutex_unlock(&registry->lock);
+}
+
+typedef struct {
+    nav_registry *registry;
+    nav_slot *slot;
+    char map_name[NAV_NAME_SIZE];
+    const nav_map *map;
+    uint64_t version;
+    const nav_table *old;
+    nav_table *table;
+    nav_table_file file; /* to try first */
+    bool loaded;
+    double deadline;
+    nav_error error;
+} building;
+
+static bool build_expired(void *context)
+{
+    const building *job = context;
+    return job->slot->dropped || job->registry->stopping || nav_now() > job->deadline;
+}
+
+/* A clone that has not been edited can use what was built for its source, or for another clone. */
+static nav_table *find_shared(const nav_registry *registry, const nav_slot *slot)
+{
+    for (size_t i = 0; slot->upkeep == NAV_WHEN_WANTED && i < registry->entries.count; i++) {
+        const nav_entry *entry = registry->entries.items[i];
+        const nav_slot *twin = entry->map == slot->entry->map ? nav_slot_find(entry, slot->name) : NULL;
+        if (twin && twin->version == entry->version && twin->definition.size == slot->definition.size &&
+            memcmp(twin->definition.bytes, slot->definition.bytes, slot->definition.size) == 0)
+            return nav_table_retain(twin->table);
+    }
+    return NULL;
+}
+
+static void begin(building *job)
+{
+    nav_slot *slot = job->slot;
+    memcpy(job->map_name, slot->entry->name, sizeof job->map_name);
+    job->map = nav_map_retain(slot->entry->map);
+    job->version = slot->entry->version;
+    job->old = nav_table_retain(slot->table);
+    job->table = find_shared(job->registry, slot);
+    job->file = slot->table ? (nav_table_file){""} : slot->file;
+    slot->wanted = false;
+    slot->misses = 0;
+}
+
+static nav_status make_table(building *job, nav_scratch *scratch)
+{
+    nav_registry *registry = job->registry;
+    nav_slot *slot = job->slot;
+    scratch->deadline = (nav_deadline){build_expired, job};
+    nav_build build = {scratch, &registry->options->limits, nav_crew_run, registry->crew, &slot->progress};
+    if (job->file.name[0]) {
+        /* By the map as it is now, which may have been edited since the restart. */
+        NAV_TRY(nav_table_file_name(job->map, slot->definition, &job->file));
+        nav_status status =
+            nav_table_file_load(registry->table_folder, &job->file, slot->spec, job->map, &build, &job->table);
+        job->loaded = status == NAV_OK;
+        if (status == NAV_OK || status == NAV_MALFORMED)
+            NAV_LOG(job->loaded ? "info" : "warn", job->loaded ? "table_loaded" : "table_file_damaged",
+                    {"map", job->map_name}, {"table", slot->name});
+        if (job->loaded)
+            return NAV_OK;
+    }
+    return nav_table_build(slot->spec, job->map, job->old, &build, &job->table, &job->error);
+}
+
+/* Leaves the table that it replaces in the job, to be released outside the lock. */
+static void publish(building *job, nav_status status, double started)
+{
+    nav_slot *slot = job->slot;
+    slot->finished_at = nav_now();
+    slot->failure = status;
+    slot->failed_version = status == NAV_OK ? 0 : job->version;
+    slot->error = job->error;
+    if (status != NAV_OK)
+        return;
+    const nav_table *replaced = slot->table;
+    slot->table = job->table;
+    job->table = (nav_table *)replaced;
+    slot->version = job->version;
+    slot->build_ms = (slot->finished_at - started) * 1000;
+    slot->saved = job->loaded;
+    if (!replaced) {
+        slot->file = job->loaded ? job->file : (nav_table_file){""};
+        uv_cond_signal(&job->registry->saver_woken);
+    }
+}
+
+/* Called, and returns, with the lock held. */
+static void build(nav_registry *registry, nav_slot *slot)
+{
+    double started = nav_now();
+    building job = {.registry = registry, .slot = slot, .deadline = started + (double)registry->options->build_timeout};
+    if (slot->entry)
+        begin(&job);
+    uv_mutex_unlock(&registry->lock);
+    nav_scratch scratch = {0};
+    nav_status status = job.map && !job.table ? make_table(&job, &scratch) : NAV_OK;
+    if (status == NAV_TIMEOUT)
+        nav_error_describe(&job.error, "building the table took longer than --build-timeout");
+    if (status != NAV_OK && !slot->dropped && !registry->stopping)
+        NAV_LOG("error", "table_failed", {"map", job.map_name}, {"table", slot->name},
+                {"detail", nav_status_detail(status, &job.error)});
+
+    uv_mutex_lock(&registry->lock);
+    if (slot->entry)
+        publish(&job, status, started);
+    slot->busy = false;
+    nav_slot_schedule(registry, slot);
+    uv_mutex_unlock(&registry->lock);
+    nav_registry_announce(registry, job.map_name);
+    nav_scratch_finish(&scratch);
+    nav_table_release(job.table);
+    nav_table_release(job.old);
+    nav_map_release(job.map);
+    nav_slot_release(slot);
+    uv_mutex_lock(&registry->lock);
+}
+
+void nav_builder_main(void *context)
+{
+    nav_registry *registry = context;
+    nav_become_background_thread();
+    uv_mutex_lock(&registry->lock);
+    while (!registry->stopping) {
+        nav_slot *slot = TAILQ_FIRST(&registry->builds);
+        if (slot) {
+            TAILQ_REMOVE(&registry->builds, slot, queue);
+            build(registry, slot);
+        } else {
+            uv_cond_wait(&registry->builds_waiting, &registry->lock);
+        }
+    }
+    uv_mutex_unlock(&registry->lock);
+}

@@ -1,0 +1,75 @@
+/* Defining and deleting tables. The builders do the rest. */
+#include "server/registry/internal.h"
+
+static nav_slot *current_slot(nav_registry *registry, const nav_entry *entry, const char *name)
+{
+    uv_mutex_lock(&registry->lock);
+    nav_slot *slot = nav_slot_find(entry, name);
+    uv_mutex_unlock(&registry->lock);
+    return slot;
+}
+
+/* Either slot may be NULL. */
+static nav_status swap_slots(nav_registry *registry, nav_entry *entry, nav_slot *old, nav_slot *slot,
+                             nav_change *change)
+{
+    nav_record record = slot ? nav_slot_record(entry->name, slot)
+                             : (nav_record){NAV_DROP_TABLE_RECORD, entry->name, .name = change->table};
+    NAV_TRY(nav_store_commit(registry->store, &record, 1, &change->error));
+    struct nav_slots dropped = {NULL};
+    uv_mutex_lock(&registry->lock);
+    if (old)
+        nav_entry_drop_slot(registry, old, &dropped);
+    if (slot) {
+        nav_refs_add(&slot->refs);
+        nav_entry_add_slot(registry, entry, slot);
+    }
+    uv_mutex_unlock(&registry->lock);
+    nav_slots_release(&dropped);
+    change->version = entry->version;
+    return NAV_OK;
+}
+
+nav_status nav_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change *change)
+{
+    enum { SUMMARY_BYTES = 4096 };
+    nav_registry *registry = writer->registry;
+    const nav_limits *limits = &registry->options->limits;
+    nav_slot *old = current_slot(registry, entry, change->table);
+    if (!old)
+        change->if_none_match = NULL; /* it asks about the table */
+    NAV_TRY(nav_check_preconditions(change, entry->version, &change->error));
+    NAV_TRY(nav_slot_create(change->table, change->body, NAV_ALWAYS, limits, &change->slot, &change->error));
+    NAV_TRY(nav_table_check(change->slot->spec, entry->map, limits, &change->error));
+    if (!nav_writer_reserve(&change->reply, SUMMARY_BYTES))
+        return NAV_NO_MEMORY;
+    if (old)
+        nav_refs_add(&old->refs);
+    change->replaced = old;
+    change->created = !old;
+    return swap_slots(registry, entry, old, change->slot, change);
+}
+
+nav_status nav_delete_table(nav_writer_thread *writer, nav_entry *entry, nav_change *change)
+{
+    nav_slot *old = current_slot(writer->registry, entry, change->table);
+    if (!old)
+        return NAV_FAIL(&change->error, NAV_NOT_FOUND, "the map has no table \"%s\"", change->table);
+    NAV_TRY(nav_check_preconditions(change, entry->version, &change->error));
+    return swap_slots(writer->registry, entry, old, NULL, change);
+}
+
+nav_status nav_undo_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change *change)
+{
+    nav_registry *registry = writer->registry;
+    if (current_slot(registry, entry, change->table) != change->slot)
+        return NAV_OK;
+    uv_mutex_lock(&registry->lock);
+    nav_slot *restored = change->replaced ? nav_slot_copy(change->replaced, change->replaced->version) : NULL;
+    uv_mutex_unlock(&registry->lock);
+    if (change->replaced && !restored)
+        return NAV_NO_MEMORY;
+    nav_status status = swap_slots(registry, entry, change->slot, restored, change);
+    nav_slot_release(restored);
+    return status;
+}

@@ -1,0 +1,128 @@
+/* Brings the maps back from the store, before any other thread runs. Clones share their memory again. */
+#include "proto/patch.h"
+#include "server/clock.h"
+#include "server/registry/internal.h"
+#include "server/store/snapshot.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A stored version, whose map is kept until its last child has been made. */
+typedef struct {
+    int64_t id;
+    const nav_map *map;
+    size_t children_left, inherited_debt, debt;
+} ancestor;
+
+typedef struct {
+    nav_registry *registry;
+    nav_limits limits;
+    nav_scratch scratch;
+    NAV_ARRAY(ancestor) versions; /* by id */
+} restoring;
+
+static int by_id(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+static nav_status replay(restoring *run, nav_bytes body, const nav_map *base, ancestor *made, nav_error *error)
+{
+    double started = nav_now();
+    nav_patch patch;
+    nav_map *map;
+    nav_box changed;
+    nav_scratch_reset(&run->scratch);
+    NAV_TRY(nav_patch_decode(&(nav_decoding){&run->scratch.arena, &run->limits, error}, body, &patch));
+    NAV_TRY(nav_map_edit(base, patch.edits, &run->limits, &run->scratch, &map, &changed, error));
+    made->map = map;
+    made->debt += nav_edit_debt(body.size, nav_now() - started);
+    return NAV_OK;
+}
+
+static nav_status make_version(restoring *run, const nav_stored *row, ancestor *made, nav_error *error)
+{
+    if (row->record.type == NAV_SNAPSHOT_RECORD)
+        return nav_snapshot_unpack(row->record.body, (nav_map **)&made->map);
+    ancestor *parent = bsearch(&row->parent_id, run->versions.items, run->versions.count, sizeof *parent, by_id);
+    if (!parent || !parent->map)
+        return NAV_FAIL(error, NAV_MALFORMED, "the version before it is missing");
+    if (row->record.type == NAV_CLONE_RECORD) {
+        made->map = nav_map_retain(parent->map);
+        made->inherited_debt = parent->inherited_debt + parent->debt + nav_edit_debt(0, 0);
+    } else {
+        made->inherited_debt = parent->inherited_debt;
+        made->debt = parent->debt;
+        NAV_TRY(replay(run, row->record.body, parent->map, made, error));
+    }
+    if (--parent->children_left == 0) {
+        nav_map_release(parent->map);
+        parent->map = NULL;
+    }
+    return NAV_OK;
+}
+
+static nav_status restore_version(restoring *run, const nav_stored *row, nav_error *error)
+{
+    if (!NAV_PUSH(&run->versions, (ancestor){.id = row->id, .children_left = row->children}))
+        return NAV_NO_MEMORY;
+    ancestor *made = &run->versions.items[run->versions.count - 1];
+    NAV_TRY(make_version(run, row, made, error));
+    if (!row->is_current)
+        return row->children ? NAV_OK : NAV_FAIL(error, NAV_MALFORMED, "it belongs to no map");
+    NAV_TRY(nav_entry_promise(run->registry));
+    nav_entry *entry = nav_entry_create(row->record.map);
+    if (!entry)
+        return NAV_NO_MEMORY;
+    entry->map = nav_map_retain(made->map);
+    entry->version = row->record.version;
+    entry->file_hash = row->record.detail;
+    entry->inherited_debt = made->inherited_debt;
+    entry->debt = made->debt;
+    nav_entry_add(run->registry, entry);
+    return NAV_OK;
+}
+
+static nav_status restore_record(restoring *run, const nav_stored *row, nav_error *error)
+{
+    const nav_record *record = &row->record;
+    if (record->type <= NAV_EDITS_RECORD)
+        return restore_version(run, row, error);
+    nav_entry *entry = nav_entry_find(run->registry, record->map);
+    if (!entry || !record->name || record->body.size == 0)
+        return NAV_FAIL(error, NAV_MALFORMED, "a table or key belongs to no map");
+    if (record->type == NAV_RECEIPT_RECORD) {
+        nav_receipt *receipt = nav_receipt_create(record);
+        if (!receipt)
+            return NAV_NO_MEMORY;
+        STAILQ_INSERT_TAIL(&entry->receipts, receipt, link);
+        return NAV_OK;
+    }
+    nav_slot *slot;
+    NAV_TRY(nav_slot_create(record->name, record->body, (nav_upkeep)record->detail, &run->limits, &slot, error));
+    nav_entry_add_slot(run->registry, entry, slot);
+    return nav_table_file_name(entry->map, slot->definition, &slot->file);
+}
+
+static nav_status visit(void *context, const nav_stored *row, nav_error *error)
+{
+    nav_status status = restore_record(context, row, error);
+    if (status == NAV_NO_MEMORY)
+        return NAV_FAIL(error, status, "the stored maps need more memory than --max-memory allows");
+    if (status != NAV_OK)
+        return NAV_FAIL(error, NAV_STORE_UNAVAILABLE,
+                        "the store is damaged at version %" PRIu64 " of the map \"%s\": %s", row->record.version,
+                        row->record.map, nav_status_detail(status, error));
+    return NAV_OK;
+}
+
+nav_status nav_registry_restore(nav_registry *registry, nav_error *error)
+{
+    restoring run = {.registry = registry, .limits = nav_limits_widest()};
+    nav_status status = nav_store_read(registry->store, visit, &run, error);
+    for (size_t i = 0; i < run.versions.count; i++)
+        nav_map_release(run.versions.items[i].map);
+    nav_free(run.versions.items);
+    nav_scratch_finish(&run.scratch);
+    return status;
+}

@@ -1,0 +1,9 @@
+if get_option('tests')
+  subdir('unit')
+endif
+if get_option('bench')
+  subdir('bench')
+endif
+if get_option('fuzz')
+  subdir('fuzz')
+endif
