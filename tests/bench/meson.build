@@ -1,0 +1,10 @@
+add_languages('cpp', native: false)
+
+executable('engine_timer', 'engine_timer.c', dependencies: proto)
+executable(
+  'boost_astar',
+  'boost_astar.cpp',
+  dependencies: dependency('boost', include_type: 'system'),
+  cpp_args: '-DNDEBUG',
+  override_options: 'cpp_std=c++17',
+)
