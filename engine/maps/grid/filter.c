@@ -182,6 +182,21 @@ static void measure_agent(nav_grid_view *cells)
     cells->reach = reach;
 }
 
+/* The map may list an area that none of its cells has. */
+static bool reweighs(const nav_view *view)
+{
+    const nav_grid *grid = (const nav_grid *)view->map;
+    for (uint32_t index = 0; index < grid->tiles.count; index++) {
+        const nav_tile *tile = nav_chunks_get(&grid->tiles, index);
+        for (size_t i = 0; tile && i < tile->terrain_count; i++) {
+            double factor = view->area_factors[tile->terrains[i].area];
+            if (factor != 1 && factor != INFINITY)
+                return true;
+        }
+    }
+    return false;
+}
+
 nav_status nav_grid_open_view(nav_view *view, nav_error *error)
 {
     const nav_grid *grid = (const nav_grid *)view->map;
@@ -189,9 +204,7 @@ nav_status nav_grid_open_view(nav_view *view, nav_error *error)
     if (!cells)
         return NAV_NO_MEMORY;
     *cells = (nav_grid_view){.view = view, .grid = grid, .filtered = view->filtered};
-    cells->one_cost = grid->max_cost == grid->map.min_cost;
-    for (size_t area = 1; view->area_factors && area <= nav_areas_count(grid->map.areas); area++)
-        cells->one_cost &= view->area_factors[area] == 1 || isinf(view->area_factors[area]);
+    cells->one_cost = grid->max_cost == grid->map.min_cost && !(view->area_factors && reweighs(view));
     view->state = cells;
     if (!view->filtered)
         return NAV_OK;
