@@ -6,9 +6,10 @@
 #include <arpa/inet.h>
 #include <strings.h>
 
-static nav_status read_tokens(nav_access *access, nav_bytes text, nav_error *error)
+nav_status nav_access_read_tokens(nav_access *access, nav_bytes text, nav_error *error)
 {
-    NAV_TRY(nav_text_open(&text, error));
+    if (nav_text_open(&text, error) != NAV_OK)
+        return NAV_FAIL(error, NAV_MALFORMED, "the token file is UTF-16 or binary; save it as UTF-8 text");
     nav_lines lines = {.rest = text, .error = error};
     while (nav_lines_next(&lines)) {
         nav_bytes role = nav_lines_word(&lines), secret = nav_lines_word(&lines);
@@ -38,7 +39,9 @@ nav_status nav_access_init(nav_access *access, const char *token_file, bool open
     nav_writer content = {0};
     nav_status status = nav_read_file(token_file, &content, error);
     if (status == NAV_OK)
-        status = read_tokens(access, (nav_bytes){content.bytes, content.size}, error);
+        status = nav_access_read_tokens(access, (nav_bytes){content.bytes, content.size}, error);
+    if (status != NAV_OK && error->line)
+        nav_error_describe(error, "%s: line %zu: %s", token_file, error->line, error->detail);
     nav_free(content.bytes);
     return status;
 }

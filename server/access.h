@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/memory.h"
+#include "proto/json.h"
 
 typedef enum { NAV_PROBE, NAV_READ, NAV_WRITE } nav_permission;
 
@@ -19,6 +20,8 @@ typedef struct {
 
 /* `token_file` may be NULL. Finish the access whatever happens. */
 nav_status nav_access_init(nav_access *access, const char *token_file, bool open_to_all, nav_error *error);
+/* Adds the tokens of a file's text. */
+nav_status nav_access_read_tokens(nav_access *access, nav_bytes text, nav_error *error);
 void nav_access_finish(nav_access *access);
 
 /* Without tokens, only this machine is served. */

@@ -4,8 +4,8 @@
 #include "server/http/loop.h"
 #include "server/log.h"
 #include "server/preload.h"
+#include "server/process.h"
 
-#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -29,12 +29,8 @@ static void announce(const nav_listener *listener, const nav_server *server)
 
 static void prepare_process(const nav_options *options)
 {
-    nav_memory_set_budget(options->max_memory);
+    nav_memory_setup(options->max_memory);
     nav_json_setup();
-    /* Each repair frees megabytes that the next one wants again; given back to the kernel, they return as page faults.
-     */
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, (int)nav_min((double)options->max_memory / 32, 64 << 20));
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is a full store, not a reason to die */
     sigset_t endings;
@@ -111,9 +107,7 @@ int main(int argc, char **argv)
         puts("navd " NAVD_VERSION);
     else if (status == NAV_OK && (status = serve(&options, &error)) != NAV_OK)
         exit_code = EXIT_FAILURE;
-    if (status != NAV_OK && error.line)
-        fprintf(stderr, "navd: line %zu: %s\n", error.line, error.detail);
-    else if (status != NAV_OK)
+    if (status != NAV_OK)
         fprintf(stderr, "navd: %s\n", nav_status_detail(status, &error));
     nav_options_finish(&options);
     return exit_code;

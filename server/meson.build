@@ -17,6 +17,7 @@ server_sources = files(
   'metrics.c',
   'options.c',
   'preload.c',
+  'process.c',
   'registry/builders.c',
   'registry/crew.c',
   'registry/entries.c',
@@ -48,4 +49,5 @@ server = declare_dependency(
   dependencies: server_needs,
 )
 
-navd = executable('navd', 'main.c', dependencies: server, install: true)
+server_main = files('main.c')
+navd = executable('navd', server_main, dependencies: server, install: true)

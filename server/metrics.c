@@ -56,7 +56,8 @@ void nav_metrics_write(nav_metrics *metrics, nav_writer *out)
         write_histogram(row, out);
 }
 
-void nav_metrics_write_gauge(nav_writer *out, const char *name, const char *help, double value)
+void nav_metrics_write_value(nav_writer *out, const char *name, const char *help, double value)
 {
-    nav_write_format(out, "# HELP navd_%s %s\n# TYPE navd_%s gauge\nnavd_%s %.15g\n", name, help, name, name, value);
+    const char *type = strstr(name, "_total") ? "counter" : "gauge";
+    nav_write_format(out, "# HELP navd_%s %s\n# TYPE navd_%s %s\nnavd_%s %.15g\n", name, help, name, type, name, value);
 }

@@ -3,7 +3,7 @@
 
 #include "proto/writer.h"
 
-enum { NAV_MOST_ROUTES = 32, NAV_LATENCY_BUCKETS = 12, NAV_HTTP_CODES = 20 };
+enum { NAV_MOST_ROUTES = 64, NAV_LATENCY_BUCKETS = 12, NAV_HTTP_CODES = 20 };
 
 typedef struct {
     _Atomic(const char *) name;
@@ -18,4 +18,5 @@ typedef struct {
 /* `route` is a string constant. */
 void nav_metrics_count(nav_metrics *metrics, const char *route, int http, double seconds);
 void nav_metrics_write(nav_metrics *metrics, nav_writer *out);
-void nav_metrics_write_gauge(nav_writer *out, const char *name, const char *help, double value);
+/* A counter if its name ends in _total, and otherwise a gauge. */
+void nav_metrics_write_value(nav_writer *out, const char *name, const char *help, double value);

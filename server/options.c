@@ -25,7 +25,7 @@ typedef struct {
 static const flag own_flags[] = {
     {"listen", "HOST:PORT", TEXT, AT(listen), .help = "where to serve; port 0 takes a free one (127.0.0.1:7070)"},
     {"store", "FILE|memory", TEXT, AT(store), .help = "the SQLite file that keeps the maps (navd.db)"},
-    {"map", "NAME=FILE", LIST, AT(maps), .help = "load a .json, .map or .gr file; may be repeated"},
+    {"map", "NAME=FILE", LIST, AT(maps), .help = "load a file, by its ending; may be repeated"},
     {"threads", "N", NUMBER, AT(threads), 0, 512, "workers that search (one for each usable core)"},
     {"loops", "N", NUMBER, AT(loops), 0, 64, "threads that speak HTTP (one for every four workers)"},
     {"max-memory", "SIZE", NUMBER, AT(max_memory), 0, 1ULL << 50,

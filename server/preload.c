@@ -33,6 +33,14 @@ static nav_status put_and_wait(nav_registry *registry, nav_change *change, const
     return NAV_OK;
 }
 
+static nav_status refuse_ending(const char *path, nav_error *error)
+{
+    nav_error_describe(error, "%.100s: a map's file ends in one of", path);
+    for (const nav_format *format = nav_formats; format->name; format++)
+        nav_error_describe(error, "%s %s", error->detail, format->ending);
+    return NAV_INVALID;
+}
+
 nav_status nav_preload_map(nav_registry *registry, const char *argument, nav_error *error)
 {
     const char *equals = strchr(argument, '=');
@@ -43,7 +51,7 @@ nav_status nav_preload_map(nav_registry *registry, const char *argument, nav_err
     const char *path = equals + 1;
     nav_change change = {.type = NAV_PUT_MAP, .map = name, .format = nav_format_of_file(path)};
     if (!change.format)
-        return NAV_FAIL(error, NAV_INVALID, "%s: a map's file ends in .json, .map or .gr", path);
+        return refuse_ending(path, error);
     nav_writer content = {0};
     nav_status status = nav_read_file(path, &content, error);
     if (status == NAV_OK) {

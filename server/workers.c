@@ -1,11 +1,12 @@
 #include "server/workers.h"
 
 #include "server/clock.h"
+#include "server/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#define SLICE_SECONDS 0.001
+static const double slice_seconds[] = {[NAV_LIGHT] = 0.001, [NAV_MEDIUM] = 0.025, [NAV_HEAVY] = 0};
 
 /* A place in the pool. It keeps its scratch from one stint to the next. */
 typedef struct {
@@ -15,13 +16,17 @@ typedef struct {
     bool taken;
 } seat;
 
-TAILQ_HEAD(job_queue, nav_job);
+typedef struct {
+    TAILQ_HEAD(, nav_job) jobs;
+    size_t count;
+    atomic_size_t requests; /* the jobs that are not helpers */
+} job_queue;
 
 struct nav_workers {
     uv_mutex_t lock;
-    struct job_queue light, heavy;
+    job_queue queues[NAV_WEIGHT_COUNT];
     atomic_size_t queued;
-    size_t light_count, max_queue, threads, heavy_running;
+    size_t max_queue, threads, heavy_running;
     size_t starting; /* seats that have been handed to the pool, and have yet to take a job */
     seat seats[];
 };
@@ -35,8 +40,8 @@ nav_workers *nav_workers_create(size_t threads, size_t max_queue)
     snprintf(size, sizeof size, "%zu", threads + 1);
     setenv("UV_THREADPOOL_SIZE", size, 1);
     uv_mutex_init(&workers->lock);
-    TAILQ_INIT(&workers->light);
-    TAILQ_INIT(&workers->heavy);
+    for (size_t weight = 0; weight < NAV_WEIGHT_COUNT; weight++)
+        TAILQ_INIT(&workers->queues[weight].jobs);
     workers->threads = threads;
     workers->max_queue = max_queue;
     return workers;
@@ -57,24 +62,29 @@ size_t nav_workers_queued(nav_workers *workers)
     return atomic_load_explicit(&workers->queued, memory_order_relaxed);
 }
 
-bool nav_workers_are_full(nav_workers *workers)
+nav_status nav_workers_admit(nav_workers *workers, nav_weight weight, nav_error *error)
 {
-    return nav_workers_queued(workers) >= workers->max_queue;
+    if (atomic_load_explicit(&workers->queues[weight].requests, memory_order_relaxed) < workers->max_queue)
+        return NAV_OK;
+    return NAV_FAIL(error, NAV_OVERLOADED, "too many %squeries are waiting (--max-queue); try again shortly",
+                    weight == NAV_LIGHT ? "" : "long ");
 }
 
 static void enqueue(nav_workers *workers, nav_job *job)
 {
-    struct job_queue *queue = job->heavy ? &workers->heavy : &workers->light;
-    TAILQ_INSERT_TAIL(queue, job, link);
-    workers->light_count += !job->heavy;
+    job_queue *queue = &workers->queues[job->weight];
+    TAILQ_INSERT_TAIL(&queue->jobs, job, link);
+    queue->count++;
+    queue->requests += !job->is_helper;
     workers->queued++;
 }
 
 static void dequeue(nav_workers *workers, nav_job *job)
 {
-    struct job_queue *queue = job->heavy ? &workers->heavy : &workers->light;
-    TAILQ_REMOVE(queue, job, link);
-    workers->light_count -= !job->heavy;
+    job_queue *queue = &workers->queues[job->weight];
+    TAILQ_REMOVE(&queue->jobs, job, link);
+    queue->count--;
+    queue->requests -= !job->is_helper;
     workers->queued--;
 }
 
@@ -93,15 +103,33 @@ static bool is_over(const nav_job *job, double now)
 void nav_workers_expire(nav_workers *workers, double now)
 {
     uv_mutex_lock(&workers->lock);
-    for (nav_job *job = TAILQ_FIRST(&workers->heavy), *next; job; job = next) {
-        next = TAILQ_NEXT(job, link);
-        if (is_over(job, now)) {
-            dequeue(workers, job);
-            job->heavy = false;
-            enqueue(workers, job);
+    for (size_t weight = NAV_MEDIUM; weight < NAV_WEIGHT_COUNT; weight++) {
+        for (nav_job *job = TAILQ_FIRST(&workers->queues[weight].jobs), *next; job; job = next) {
+            next = TAILQ_NEXT(job, link);
+            if (is_over(job, now)) {
+                dequeue(workers, job);
+                job->weight = NAV_LIGHT;
+                enqueue(workers, job);
+            }
         }
     }
     uv_mutex_unlock(&workers->lock);
+}
+
+static void begin_slice(nav_turn *turn, double now)
+{
+    double seconds = slice_seconds[turn->job->weight];
+    turn->stopped = false;
+    turn->slice_end = now + seconds;
+    turn->thread_time_end = turn->job->weight == NAV_MEDIUM ? nav_thread_time() + seconds : 0;
+}
+
+/* A short search that the system has merely kept waiting must not be taken for a heavy one. */
+static bool slice_is_spent(nav_turn *turn, double now)
+{
+    if (now > turn->slice_end && turn->thread_time_end > 0)
+        turn->slice_end = now + (turn->thread_time_end - nav_thread_time());
+    return now > turn->slice_end;
 }
 
 static bool turn_expired(void *context)
@@ -111,9 +139,9 @@ static bool turn_expired(void *context)
     double now = nav_now();
     if (is_over(turn->job, now))
         return true;
-    if (!turn->heavy && !turn->stopped && now > turn->slice_end) {
+    if (!turn->heavy && !turn->stopped && slice_is_spent(turn, now)) {
         uv_mutex_lock(&workers->lock);
-        turn->heavy = workers->heavy_running < workers->threads && TAILQ_EMPTY(&workers->heavy);
+        turn->heavy = workers->heavy_running < workers->threads && workers->queues[NAV_HEAVY].count == 0;
         workers->heavy_running += turn->heavy;
         uv_mutex_unlock(&workers->lock);
         turn->stopped = !turn->heavy;
@@ -124,15 +152,32 @@ static bool turn_expired(void *context)
 void nav_turn_begin_query(nav_turn *turn, double now)
 {
     nav_scratch_reset(turn->scratch);
-    turn->slice_end = now + SLICE_SECONDS;
+    begin_slice(turn, now);
+}
+
+bool nav_turn_must_repeat(nav_turn *turn, nav_status *status, nav_error *error)
+{
+    if (turn->stopped && *status == NAV_TIMEOUT) {
+        *status = nav_workers_admit(turn->workers, turn->job->weight + 1, error);
+        turn->stopped = *status == NAV_OK;
+    } else {
+        turn->stopped = false;
+    }
+    return turn->stopped;
+}
+
+static nav_job *first_of(nav_workers *workers, nav_weight preferred, nav_weight otherwise)
+{
+    return TAILQ_FIRST(&workers->queues[workers->queues[preferred].count ? preferred : otherwise].jobs);
 }
 
 /* A free heavy place is filled first: the extra thread is there for the light jobs. */
-static nav_job *take_job(nav_workers *workers)
+static nav_job *take_job(nav_workers *workers, bool *heavy)
 {
-    nav_job *job = workers->heavy_running < workers->threads ? TAILQ_FIRST(&workers->heavy) : NULL;
-    workers->heavy_running += job != NULL;
-    job = job ? job : TAILQ_FIRST(&workers->light);
+    nav_job *job = workers->heavy_running < workers->threads ? first_of(workers, NAV_HEAVY, NAV_MEDIUM) : NULL;
+    *heavy = job != NULL;
+    workers->heavy_running += *heavy;
+    job = job ? job : first_of(workers, NAV_LIGHT, NAV_MEDIUM);
     if (job)
         dequeue(workers, job);
     return job;
@@ -142,20 +187,27 @@ static void work_off_queue(uv_work_t *work)
 {
     seat *place = work->data;
     nav_workers *workers = place->workers;
+    nav_name_thread("navd-worker");
     uv_mutex_lock(&workers->lock);
     workers->starting--;
-    for (nav_job *job; (job = take_job(workers));) {
+    bool heavy;
+    for (nav_job *job; (job = take_job(workers, &heavy));) {
         uv_mutex_unlock(&workers->lock);
-        nav_turn turn = {workers, job, &place->scratch, nav_now() + SLICE_SECONDS, job->heavy, false};
+        nav_turn turn = {workers, job, &place->scratch, .heavy = heavy};
+        begin_slice(&turn, nav_now());
         place->scratch.deadline = (nav_deadline){turn_expired, &turn};
         bool finished = job->run(job, &turn);
         if (finished)
             job->done(job);
-        nav_scratch_reset(&place->scratch);
+        /* What idle workers keep must not use up the reserve, or not even a DELETE could be read. */
+        if (nav_memory_is_tight(0))
+            nav_scratch_finish(&place->scratch);
+        else
+            nav_scratch_reset(&place->scratch);
         uv_mutex_lock(&workers->lock);
         workers->heavy_running -= turn.heavy;
         if (!finished) {
-            job->heavy = turn.stopped;
+            job->weight = turn.stopped ? job->weight + 1 : NAV_LIGHT;
             enqueue(workers, job);
         }
     }
@@ -178,9 +230,8 @@ void nav_workers_start(nav_workers *workers, uv_loop_t *loop)
     if (nav_workers_queued(workers) == 0)
         return;
     uv_mutex_lock(&workers->lock);
-    size_t heavy_count = workers->queued - workers->light_count,
-           free_places = workers->threads - workers->heavy_running;
-    size_t runnable = workers->light_count + (heavy_count < free_places ? heavy_count : free_places);
+    size_t heavy_count = workers->queues[NAV_HEAVY].count, free_places = workers->threads - workers->heavy_running;
+    size_t runnable = workers->queued - heavy_count + (heavy_count < free_places ? heavy_count : free_places);
     for (seat *place = workers->seats; place <= workers->seats + workers->threads && workers->starting < runnable;
          place++) {
         if (place->taken)

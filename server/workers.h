@@ -1,9 +1,9 @@
 /*
- * Runs jobs on libuv's thread pool, from a bounded queue of our own.
+ * Runs jobs on libuv's thread pool, from bounded queues of our own: one for each weight.
  *
- * Every job starts as a light one. One that outlasts its slice becomes heavy: it goes on if fewer than `threads` heavy
- * jobs are running, and is otherwise stopped and queued again among the heavy ones. The pool has one thread more than
- * that, so heavy jobs never hold up light ones.
+ * A job that outlasts its slice goes on if one of the `threads` heavy places is free. Otherwise it is stopped, and
+ * queued again at the next weight. The pool has one thread more than that, which runs only slices, so heavy jobs
+ * neither hold up the others nor take their room in a queue.
  */
 #pragma once
 
@@ -15,14 +15,17 @@
 typedef struct nav_workers nav_workers;
 typedef struct nav_job nav_job;
 
+/* A light job gets a slice of 1 ms, a medium one 25 ms, and a heavy one waits for a heavy place. */
+typedef enum { NAV_LIGHT, NAV_MEDIUM, NAV_HEAVY, NAV_WEIGHT_COUNT } nav_weight;
+
 /* One stretch of a job on a thread. */
 typedef struct {
     nav_workers *workers;
     nav_job *job;
     nav_scratch *scratch;
-    double slice_end;
-    bool heavy;
-    bool stopped; /* its NAV_TIMEOUT means only that it must wait its turn among the heavy jobs */
+    double slice_end, thread_time_end;
+    bool heavy; /* it has a heavy place */
+    bool stopped;
 } nav_turn;
 
 struct nav_job {
@@ -32,7 +35,8 @@ struct nav_job {
     void (*done)(nav_job *job);
     double deadline;
     const atomic_bool *cancelled;
-    bool heavy; /* known to be, so it is not worth a light turn */
+    nav_weight weight;
+    bool is_helper; /* a further job of the same request, which takes no room in a queue */
     TAILQ_ENTRY(nav_job) link;
 };
 
@@ -42,10 +46,10 @@ nav_workers *nav_workers_create(size_t threads, size_t max_queue);
 void nav_workers_destroy(nav_workers *workers);
 
 /* Any thread may call these. */
-bool nav_workers_are_full(nav_workers *workers);
+nav_status nav_workers_admit(nav_workers *workers, nav_weight weight, nav_error *error);
 size_t nav_workers_queued(nav_workers *workers);
 void nav_workers_submit(nav_workers *workers, nav_job *job);
-/* Lets the heavy jobs that are past their deadline, or cancelled, go and fail without waiting their turn. */
+/* Lets the waiting jobs that are past their deadline, or cancelled, go and fail without waiting their turn. */
 void nav_workers_expire(nav_workers *workers, double now);
 
 /* Puts threads to work on what is queued. Call it on a loop's thread, after either of the last two. */
@@ -53,3 +57,5 @@ void nav_workers_start(nav_workers *workers, uv_loop_t *loop);
 
 /* Resets the scratch, and begins a new slice: for each of the several queries of a turn. */
 void nav_turn_begin_query(nav_turn *turn, double now);
+/* After a query: whether it was only stopped, to be run again. If there is no room for that, it fails as overloaded. */
+bool nav_turn_must_repeat(nav_turn *turn, nav_status *status, nav_error *error);

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     nav_request_job job;
     nav_writer answers;
-    item *stopped;   /* to take up again as heavy work */
+    item *stopped;   /* to take up again, at the next weight */
     double deadline; /* the first by which one of those that it left waiting must be looked at again */
 } runner;
 
@@ -113,7 +113,7 @@ static bool run_slice(nav_job *job, nav_turn *turn)
         nav_turn_begin_query(turn, now);
         each->start = self->answers.size;
         nav_status status = answer_item(self, each, turn, now, &waits, &error);
-        self->stopped = turn->stopped ? each : NULL;
+        self->stopped = nav_turn_must_repeat(turn, &status, &error) ? each : NULL;
         if (self->stopped)
             break;
         if (status != NAV_OK) {
@@ -126,6 +126,8 @@ static bool run_slice(nav_job *job, nav_turn *turn)
         each->answered_in = waits ? NULL : &self->answers;
         if (self->answers.failed)
             return true;
+        if (job->weight != NAV_LIGHT) /* the next query starts light again */
+            break;
     }
     return false;
 }
@@ -181,7 +183,7 @@ static nav_status begin_pass(nav_request *request)
     run->next_item = 0;
     run->running = runners;
     for (size_t i = 0; i < run->runner_count; i++) {
-        run->runners[i].job.job = (nav_job){.run = run_slice, .done = leave, .deadline = INFINITY};
+        run->runners[i].job.job = (nav_job){.run = run_slice, .done = leave, .deadline = INFINITY, .is_helper = i > 0};
         run->runners[i].deadline = INFINITY;
     }
     for (size_t i = 0; i < runners; i++)
@@ -241,7 +243,8 @@ static bool decode_on_worker(nav_job *job, nav_turn *turn)
 
 nav_status nav_handle_batch(nav_request *request)
 {
-    NAV_TRY(nav_request_admit(request));
+    nav_weight weight = nav_weight_of_body(request->body.size);
+    NAV_TRY(nav_workers_admit(request->server->workers, weight, &request->error));
     size_t threads = request->server->options->threads;
     batch *run = nav_request_begin(request, sizeof *run, finish);
     if (!run || !(run->runners = nav_arena_zeroed(&request->arena, threads, sizeof *run->runners)))
@@ -251,9 +254,8 @@ nav_status nav_handle_batch(nav_request *request)
         NAV_TRY(decode(request));
         return begin_pass(request);
     }
-    run->runners->job.job = (nav_job){.run = decode_on_worker,
-                                      .deadline = request->arrived + NAV_DEFAULT_TIMEOUT_MS / 1000.0,
-                                      .heavy = request->body.size > NAV_LARGE_BODY};
+    run->runners->job.job = (nav_job){
+        .run = decode_on_worker, .deadline = request->arrived + NAV_DEFAULT_TIMEOUT_MS / 1000.0, .weight = weight};
     nav_request_submit(request, &run->runners->job);
     return nav_request_defer(request, begin_pass);
 }

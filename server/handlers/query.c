@@ -21,9 +21,9 @@ static nav_status answer(nav_request *request, nav_scratch *scratch)
 {
     asking *ask = request->state;
     ask->source.context.scratch = scratch;
+    request->reply.size = 0; /* it may have been stopped half-way before */
     if (ask->type->is_download) {
         request->etag = ask->source.version;
-        request->reply.size = 0;
         return ask->type->answer(&ask->source.context, &ask->query, &request->reply, &request->error);
     }
     return nav_query_answer(&ask->source.context, &ask->query, ask->source.version, &request->reply, &request->error);
@@ -35,7 +35,7 @@ static bool answer_on_worker(nav_job *job, nav_turn *turn)
     ask->status = nav_deadline_check(&turn->scratch->deadline);
     if (ask->status == NAV_OK)
         ask->status = answer(ask->job.request, turn->scratch);
-    return !turn->stopped;
+    return !nav_turn_must_repeat(turn, &ask->status, &ask->job.request->error);
 }
 
 static nav_status outcome(nav_request *request)
@@ -46,7 +46,7 @@ static nav_status outcome(nav_request *request)
 static nav_status offload(nav_request *request, bool (*run)(nav_job *, nav_turn *), nav_step *next)
 {
     asking *ask = request->state;
-    NAV_TRY(nav_request_admit(request));
+    NAV_TRY(nav_workers_admit(request->server->workers, ask->job.job.weight, &request->error));
     ask->job.job.run = run;
     nav_request_submit(request, &ask->job);
     return nav_request_defer(request, next);
@@ -78,7 +78,7 @@ static nav_status attempt(nav_request *request)
         if (status != NAV_TIMEOUT)
             return status;
     }
-    ask->job.job.heavy = false;
+    ask->job.job.weight = NAV_LIGHT;
     return offload(request, answer_on_worker, outcome);
 }
 
@@ -114,7 +114,7 @@ static nav_status handle(nav_request *request, const nav_query_type *type)
         return attempt(request);
     }
     ask->job.job.deadline = request->arrived + NAV_DEFAULT_TIMEOUT_MS / 1000.0;
-    ask->job.job.heavy = request->body.size > NAV_LARGE_BODY;
+    ask->job.job.weight = nav_weight_of_body(request->body.size);
     return offload(request, decode_on_worker, attempt);
 }
 

@@ -49,6 +49,8 @@ nav_status nav_choose_source(nav_server *server, const nav_query *query, const n
                              nav_error *error)
 {
     source->ready = false;
+    if ((double)pin->version < query->min_version && server->draining)
+        return NAV_FAIL(error, NAV_OVERLOADED, "the server is shutting down, and will not reach min_version");
     if ((double)pin->version < query->min_version)
         return NAV_OK;
     if (source->least_version == 0)

@@ -3,8 +3,14 @@
 
 #include "server/server.h"
 
-/* Bodies up to the first size are parsed on the loop; those past the second are heavy work from the start. */
-enum { NAV_SMALL_BODY = 4 << 10, NAV_LARGE_BODY = 256 << 10 };
+/* A body up to this size is parsed on the loop. */
+enum { NAV_SMALL_BODY = 4 << 10 };
+
+/* Parsing cannot be stopped, so its weight goes by the size. */
+static inline nav_weight nav_weight_of_body(size_t size)
+{
+    return size > 1 << 20 ? NAV_HEAVY : size > 64 << 10 ? NAV_MEDIUM : NAV_LIGHT;
+}
 
 typedef struct {
     bool ready;          /* if not, wait for the map to change, pin it again and ask again */

@@ -1,6 +1,7 @@
 /* Summaries, probes and metrics: all answered on the loop, so that busy workers cannot delay them. */
 #include "server/handlers/handlers.h"
 #include "server/http/loop.h"
+#include "server/process.h"
 
 nav_status nav_handle_list_maps(nav_request *request)
 {
@@ -54,13 +55,15 @@ nav_status nav_handle_metrics(nav_request *request)
     const struct {
         const char *name, *help;
         double value;
-    } gauges[] = {
+    } values[] = {
         {"connections", "Open connections.", (double)server->connections},
         {"queue_jobs", "Searches waiting for a worker.", (double)nav_workers_queued(server->workers)},
         {"queue_writes", "Writes waiting for a writer.", (double)registry.writes_queued},
         {"parked_requests", "Requests and event streams waiting for a version or a table.", (double)parked},
         {"memory_used_bytes", "Memory counted against --max-memory.", (double)nav_memory_used()},
+        {"memory_resident_bytes", "Memory that the process holds, counted or not.", (double)nav_memory_resident()},
         {"memory_limit_bytes", "The value of --max-memory.", (double)nav_memory_budget()},
+        {"store_commits_total", "Transactions committed to the store.", (double)registry.commits},
         {"maps", "Maps.", (double)registry.maps},
         {"map_bytes", "Bytes of all maps, counting what clones share for each.", (double)registry.map_bytes},
         {"tables", "Tables.", (double)registry.tables},
@@ -73,7 +76,7 @@ nav_status nav_handle_metrics(nav_request *request)
     };
     request->content_type = "text/plain; version=0.0.4; charset=utf-8";
     nav_metrics_write(&server->metrics, &request->reply);
-    for (size_t i = 0; i < NAV_COUNT(gauges); i++)
-        nav_metrics_write_gauge(&request->reply, gauges[i].name, gauges[i].help, gauges[i].value);
+    for (size_t i = 0; i < NAV_COUNT(values); i++)
+        nav_metrics_write_value(&request->reply, values[i].name, values[i].help, values[i].value);
     return NAV_OK;
 }

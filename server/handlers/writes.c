@@ -7,11 +7,14 @@ enum { LONGEST_KEY = 255 };
 typedef struct {
     nav_change change;
     nav_status build_failure;
+    nav_pin successor; /* the table of a later PUT, if that replaced this one before it was ready */
 } writing;
 
 static void finish(nav_request *request)
 {
-    nav_change_finish(&((writing *)request->state)->change);
+    writing *write = request->state;
+    nav_change_finish(&write->change);
+    nav_pin_release(&write->successor);
 }
 
 static void on_done(nav_change *change)
@@ -81,6 +84,29 @@ static nav_status report_build_failure(nav_request *request)
     return ((writing *)request->state)->build_failure;
 }
 
+static nav_slot *awaited_slot(const writing *write)
+{
+    return write->successor.table_count ? write->successor.tables->slot : write->change.slot;
+}
+
+/* Game servers that start together each PUT the same table, and all must be told when it is ready. */
+static nav_status await_table(nav_request *request, bool *ready)
+{
+    writing *write = request->state;
+    nav_registry *registry = request->server->registry;
+    for (;;) {
+        nav_status status =
+            nav_registry_await(registry, awaited_slot(write), write->change.version, ready, &request->error);
+        if (status != NAV_NOT_FOUND)
+            return status;
+        nav_pin_release(&write->successor);
+        NAV_TRY(nav_registry_pin(registry, request->map, &(nav_table_need){.name = request->table}, &request->arena,
+                                 &write->successor, &request->error));
+        if (write->successor.table_count == 0)
+            return status;
+    }
+}
+
 /* A build has a deadline of its own, so the wait needs none. A client that leaves still gets its table. */
 static nav_status await_build(nav_request *request)
 {
@@ -92,7 +118,7 @@ static nav_status await_build(nav_request *request)
     const char *preference = nav_request_header(request, "Prefer");
     bool ready = false, waits = !request->cancelled && !(preference && strcasestr(preference, "respond-async"));
     if (waits)
-        write->build_failure = nav_registry_await(registry, change->slot, change->version, &ready, &request->error);
+        write->build_failure = await_table(request, &ready);
     if (write->build_failure != NAV_OK) {
         change->type = NAV_UNDO_PUT_TABLE;
         NAV_TRY(nav_registry_submit(registry, change, &request->error));
@@ -101,7 +127,7 @@ static nav_status await_build(nav_request *request)
     if (waits && !ready)
         return nav_request_park(request, channel, seen, INFINITY, await_build);
     request->http = waits ? request->http : 202;
-    nav_registry_write_table(registry, change->slot, &request->reply);
+    nav_registry_write_table(registry, awaited_slot(write), &request->reply);
     return NAV_OK;
 }
 

@@ -1,6 +1,8 @@
 #include "server/http/listener.h"
 
+#include "server/clock.h"
 #include "server/http/loop.h"
+#include "server/process.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -111,9 +113,14 @@ nav_status nav_listener_run(nav_listener *listener, nav_server *server,
     size_t most = most_sockets(server->options), turn = 0;
     on_serving(listener, server);
     /* After the signal too, so that those who have connected by then are served. */
-    while (!watched[1].revents)
-        if (poll(watched, 2, -1) > 0)
+    for (double trim_at = 0; !watched[1].revents;) {
+        if (poll(watched, 2, 1000) > 0)
             accept_waiting(listener, server, most, &turn);
+        if (nav_now() > trim_at) { /* this thread has time to spare */
+            nav_memory_trim();
+            trim_at = nav_now() + 0.9;
+        }
+    }
     close(watched[1].fd);
     nav_listener_close(listener);
     return NAV_OK;

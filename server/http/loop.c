@@ -1,5 +1,6 @@
 #include "server/clock.h"
 #include "server/http/internal.h"
+#include "server/process.h"
 
 #include <unistd.h>
 
@@ -54,8 +55,7 @@ static void unpark(nav_loop *loop)
     double now = nav_now();
     for (nav_connection *parked = TAILQ_FIRST(&loop->parked), *next; parked; parked = next) {
         next = TAILQ_NEXT(parked, in_queue);
-        if (*parked->channel != parked->seen || now >= parked->park_deadline || parked->request.cancelled ||
-            (parked->request.stream && loop->server->draining)) {
+        if (*parked->channel != parked->seen || now >= parked->park_deadline || parked->request.cancelled) {
             TAILQ_REMOVE(&loop->parked, parked, in_queue);
             TAILQ_INSERT_TAIL(&ready, parked, in_queue);
             loop->parked_count--;
@@ -100,12 +100,20 @@ static void close_loop(nav_loop *loop)
         uv_close(handles[i], NULL);
 }
 
+/* Each parked request looks again, since what it waits for may now never come. */
+static void begin_drain(nav_loop *loop, double now)
+{
+    loop->drain_started = loop->last_busy = now;
+    for (nav_connection *parked = TAILQ_FIRST(&loop->parked); parked; parked = TAILQ_NEXT(parked, in_queue))
+        parked->park_deadline = now;
+}
+
 static void on_tick(uv_timer_t *ticker)
 {
     nav_loop *loop = ticker->data;
     double now = nav_now();
     if (loop->server->draining && loop->drain_started == 0)
-        loop->drain_started = loop->last_busy = now;
+        begin_drain(loop, now);
     if (++loop->ticks % TICKS_PER_SWEEP == 0) {
         nav_connections_sweep(loop, now, loop->drain_started > 0 && now > loop->drain_started + DRAIN_SECONDS);
         loop->needs_run = true; /* for libmicrohttpd's idle timeouts */
@@ -121,6 +129,7 @@ static void on_tick(uv_timer_t *ticker)
 static void run_loop(void *context)
 {
     nav_loop *loop = context;
+    nav_name_thread("navd-loop");
     uv_run(&loop->uv, UV_RUN_DEFAULT);
 }
 

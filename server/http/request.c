@@ -1,6 +1,7 @@
 /* A request's way from its first line to its handler, and through its deferrals. */
 #include "server/clock.h"
 #include "server/http/internal.h"
+#include "server/process.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -60,14 +61,6 @@ nav_status nav_request_park(nav_request *request, const atomic_uint *channel, un
     if (*channel != seen) /* it moved when there was nobody to wake */
         uv_async_send(&loop->wake);
     return nav_request_defer(request, next);
-}
-
-nav_status nav_request_admit(nav_request *request)
-{
-    if (nav_workers_are_full(request->server->workers))
-        return NAV_FAIL(&request->error, NAV_OVERLOADED,
-                        "too many queries are waiting (--max-queue); try again shortly");
-    return NAV_OK;
 }
 
 static void continue_request(nav_job *job)
@@ -142,6 +135,13 @@ static nav_status check_body_size(nav_request *request, double size)
     return nav_limit_check(&request->server->options->limits, request->route->body_limit, size, &request->error);
 }
 
+/* An upload leaves the reserve to queries, as the map that it makes will. */
+static bool has_room_for_body(const nav_request *request, size_t size)
+{
+    bool is_write = request->route->permission == NAV_WRITE;
+    return size == 0 || (is_write ? !nav_memory_is_tight(size) : nav_memory_has_room(size));
+}
+
 /* A proxy and navd could disagree on where an ambiguous request ends, so its connection is not used again. */
 static nav_status check_head(nav_connection *connection, const framing *head)
 {
@@ -172,7 +172,7 @@ static nav_status check_head(nav_connection *connection, const framing *head)
         connection->refused_early = true;
         return NAV_TOO_LARGE;
     }
-    if (length > 0 && !nav_memory_has_room((size_t)length))
+    if (!has_room_for_body(request, (size_t)length))
         return NAV_NO_MEMORY;
     connection->refused_early = false;
     return NAV_OK;
@@ -186,6 +186,8 @@ static void receive(nav_connection *connection, const char *bytes, size_t size)
         return;
     nav_connection_allow(connection, size);
     connection->status = check_body_size(&connection->request, (double)(body->size + size));
+    if (connection->status == NAV_OK && !has_room_for_body(&connection->request, size))
+        connection->status = NAV_NO_MEMORY;
     if (connection->status == NAV_OK) {
         nav_write_bytes(body, bytes, size);
         connection->status = nav_writer_status(body);

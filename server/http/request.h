@@ -65,7 +65,5 @@ typedef struct {
     nav_request *request;
 } nav_request_job;
 
-/* Refuses if the workers' queue is full. */
-nav_status nav_request_admit(nav_request *request);
 /* Hands a job to the workers; the caller defers. Unless it has a `done` of its own, its end continues the request. */
 void nav_request_submit(nav_request *request, nav_request_job *job);

@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+static nav_step list_routes;
+
 /* The busiest first. */
 static const nav_endpoint routes[] = {
     {"GET", "/v1/maps/{map}/{query}", "query", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_query},
@@ -25,7 +27,23 @@ static const nav_endpoint routes[] = {
     {"GET", "/healthz", "healthz", NAV_PROBE, NAV_LIMIT_BODY, true, nav_handle_health},
     {"GET", "/readyz", "readyz", NAV_PROBE, NAV_LIMIT_BODY, true, nav_handle_readiness},
     {"GET", "/metrics", "metrics", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_metrics},
+    {"GET", "", "index", NAV_PROBE, NAV_LIMIT_BODY, true, list_routes},
 };
+
+static nav_status list_routes(nav_request *request)
+{
+    nav_writer *out = &request->reply;
+    request->content_type = "text/plain; charset=utf-8";
+    nav_write(out, "navd answers pathfinding queries on named maps. GET /v1/maps lists them, and\n"
+                   "GET /v1/maps/{map}/path?from=1,2&to=30,40 finds a path.\n\nRoutes:\n");
+    for (const nav_endpoint *route = routes; route < routes + NAV_COUNT(routes); route++)
+        nav_write_format(out, "  %-7s%s\n", route->method, *route->pattern ? route->pattern : "/");
+    nav_write(out, "\nQueries:");
+    for (const nav_query_type *type = nav_query_types; type->name; type++)
+        nav_write_format(out, " %s", type->name);
+    nav_write(out, "\n");
+    return NAV_OK;
+}
 
 enum { MOST_SEGMENTS = 7 };
 
@@ -78,8 +96,7 @@ static nav_status find_route(nav_connection *connection, const segments *path)
                                        length ? ", " : "", routes[i].method);
     if (*allowed)
         return NAV_FAIL(&request->error, NAV_METHOD_NOT_ALLOWED, "this route takes %s", allowed);
-    return NAV_FAIL(&request->error, NAV_NOT_FOUND,
-                    "there is no such route; maps are at /v1/maps, and queries at /v1/maps/{map}/path and the like");
+    return NAV_FAIL(&request->error, NAV_NOT_FOUND, "there is no such route; GET / lists them");
 }
 
 static nav_bytes decode_parameter(char *text)
@@ -115,9 +132,10 @@ nav_status nav_route_request(nav_connection *connection)
     nav_request *request = &connection->request;
     char *parameters = connection->target, *rest = strsep(&parameters, "?");
     segments path = {0};
-    if (*rest++ == '/')
-        while (rest && *rest && path.count < MOST_SEGMENTS)
-            path.items[path.count++] = decode_segment(strsep(&rest, "/"));
+    if (*rest++ != '/')
+        return NAV_FAIL(&request->error, NAV_NOT_FOUND, "a request's target starts with a slash");
+    while (rest && *rest && path.count < MOST_SEGMENTS)
+        path.items[path.count++] = decode_segment(strsep(&rest, "/"));
     NAV_TRY(find_route(connection, &path));
     const char *bad = request->map && !nav_is_name(request->map) ? request->map : NULL;
     bad = request->table && !nav_is_name(request->table) ? request->table : bad;

@@ -9,6 +9,7 @@
 enum {
     LARGEST_GRAPH_KEPT_UP = 4096,
     MISSES_WORTH_A_REPAIR = 32,
+    LARGEST_SMALL_BUILD = 1 << 18, /* entries of a table */
 };
 
 #define SECONDS_BEFORE_RETRY 1.0
@@ -41,8 +42,7 @@ nav_status nav_registry_await(nav_registry *registry, nav_slot *slot, uint64_t v
     if (!*ready && slot->failure == NAV_NO_MEMORY && nav_now() > slot->finished_at + SECONDS_BEFORE_RETRY)
         slot->failed_version = 0;
     if (!*ready && !slot->entry) {
-        status =
-            NAV_FAIL(error, NAV_NOT_FOUND, "the table \"%s\" was replaced or deleted before it was ready", slot->name);
+        status = NAV_FAIL(error, NAV_NOT_FOUND, "the table \"%s\" was deleted before it was ready", slot->name);
     } else if (!*ready && slot->failed_version >= version) {
         status = slot->failure;
         *error = slot->error;
@@ -188,19 +188,43 @@ static void build(nav_registry *registry, nav_slot *slot)
     uv_mutex_lock(&registry->lock);
 }
 
+static nav_build_size size_of_build(const nav_slot *slot)
+{
+    double nodes = slot->entry ? slot->entry->map->node_limit : 0;
+    if ((slot->spec->type == NAV_FLOYD_WARSHALL_TABLE ? nodes * nodes : nodes) <= LARGEST_SMALL_BUILD)
+        return NAV_SMALL_BUILD;
+    return slot->table ? NAV_LARGE_REPAIR : NAV_LARGE_BUILD;
+}
+
+/* Each size leaves a builder to the size below, so that long builds cannot hold up those who wait for short ones. */
+static bool has_builder_for(const nav_registry *registry, nav_build_size size)
+{
+    for (size_t each = 0; each <= size; each++)
+        if (registry->builds_running[each] >= NAV_BUILDERS - each)
+            return false;
+    return true;
+}
+
 void nav_builder_main(void *context)
 {
     nav_registry *registry = context;
-    nav_become_background_thread();
+    nav_become_background_thread("navd-builder");
     uv_mutex_lock(&registry->lock);
     while (!registry->stopping) {
         nav_slot *slot = TAILQ_FIRST(&registry->builds);
-        if (slot) {
-            TAILQ_REMOVE(&registry->builds, slot, queue);
-            build(registry, slot);
-        } else {
+        while (slot && !has_builder_for(registry, size_of_build(slot)))
+            slot = TAILQ_NEXT(slot, queue);
+        if (!slot) {
             uv_cond_wait(&registry->builds_waiting, &registry->lock);
+            continue;
         }
+        TAILQ_REMOVE(&registry->builds, slot, queue);
+        nav_build_size size = size_of_build(slot);
+        for (size_t each = 0; each <= size; each++)
+            registry->builds_running[each]++;
+        build(registry, slot);
+        for (size_t each = 0; each <= size; each++)
+            registry->builds_running[each]--;
     }
     uv_mutex_unlock(&registry->lock);
 }

@@ -1,11 +1,9 @@
 #include "server/registry/crew.h"
 
-#include <sys/queue.h>
-#include <sys/resource.h>
-#include <unistd.h>
-#include <uv.h>
+#include "server/process.h"
 
-enum { BACKGROUND_NICENESS = 5 };
+#include <sys/queue.h>
+#include <uv.h>
 
 typedef struct loop {
     nav_task *task;
@@ -23,13 +21,6 @@ struct nav_crew {
     uv_thread_t threads[];
 };
 
-void nav_become_background_thread(void)
-{
-    id_t thread = (id_t)gettid();
-    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + BACKGROUND_NICENESS);
-    nav_memory_leave_reserve();
-}
-
 /* Called, and returns, with the lock held. */
 static void run_one(nav_crew *crew, loop *work)
 {
@@ -46,7 +37,7 @@ static void run_one(nav_crew *crew, loop *work)
 static void help(void *context)
 {
     nav_crew *crew = context;
-    nav_become_background_thread();
+    nav_become_background_thread("navd-crew");
     uv_mutex_lock(&crew->lock);
     while (!crew->stopping) {
         if (TAILQ_EMPTY(&crew->loops))

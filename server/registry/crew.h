@@ -10,6 +10,3 @@ nav_crew *nav_crew_create(size_t helpers);
 void nav_crew_destroy(nav_crew *crew);
 /* A nav_build's parallel_for. The caller works too, and several may call at once. */
 void nav_crew_run(void *crew, size_t count, nav_task *task, void *argument);
-
-/* Makes the calling thread give way to queries, for time and for memory. */
-void nav_become_background_thread(void);

@@ -1,6 +1,7 @@
 /* What the registry's files share. */
 #pragma once
 
+#include "server/process.h"
 #include "server/registry/changes.h"
 #include "server/registry/crew.h"
 #include "server/store/store.h"
@@ -9,7 +10,7 @@
 #include <limits.h>
 #include <uv.h>
 
-enum { NAV_NAME_SIZE = 129, NAV_CHANNELS = 1024, NAV_RECENT_EVENTS = 512, NAV_WRITERS = 4, NAV_BUILDERS = 4 };
+enum { NAV_NAME_SIZE = 129, NAV_CHANNELS = 1024, NAV_RECENT_EVENTS = 512, NAV_WRITERS = 4, NAV_BUILDERS = 5 };
 
 /* When a table is brought up to date. Stored by number. */
 typedef enum {
@@ -17,6 +18,8 @@ typedef enum {
     NAV_WHEN_WANTED, /* a clone's */
     NAV_WHILE_SMALL, /* one that nobody asked for: always, unless the graph has outgrown that */
 } nav_upkeep;
+
+typedef enum { NAV_SMALL_BUILD, NAV_LARGE_REPAIR, NAV_LARGE_BUILD, NAV_BUILD_SIZES } nav_build_size;
 
 struct nav_slot {
     nav_refs refs;
@@ -91,6 +94,7 @@ struct nav_registry {
     NAV_ARRAY(nav_entry *) entries; /* sorted by name */
     size_t entries_promised;        /* room that writers have reserved */
     TAILQ_HEAD(, nav_slot) builds;
+    size_t builds_running[NAV_BUILD_SIZES]; /* of this size or a larger one */
     uv_cond_t builds_waiting, saver_woken;
     bool files_changed;
 

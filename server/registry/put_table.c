@@ -69,6 +69,8 @@ nav_status nav_undo_put_table(nav_writer_thread *writer, nav_entry *entry, nav_c
     uv_mutex_unlock(&registry->lock);
     if (change->replaced && !restored)
         return NAV_NO_MEMORY;
+    if (restored)
+        restored->saved = false; /* its file may have been cleared away meanwhile */
     nav_status status = swap_slots(registry, entry, change->slot, restored, change);
     nav_slot_release(restored);
     return status;

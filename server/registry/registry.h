@@ -61,7 +61,7 @@ void nav_registry_write_table(nav_registry *registry, nav_slot *slot, nav_writer
 typedef struct {
     size_t maps, tables, tables_behind, tables_failed, writes_queued;
     size_t map_bytes, table_bytes;
-    uint64_t lag_versions;
+    uint64_t lag_versions, commits;
     double lag_seconds;
 } nav_registry_figures;
 

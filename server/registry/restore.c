@@ -47,6 +47,8 @@ static nav_status make_version(restoring *run, const nav_stored *row, ancestor *
     ancestor *parent = bsearch(&row->parent_id, run->versions.items, run->versions.count, sizeof *parent, by_id);
     if (!parent || !parent->map)
         return NAV_FAIL(error, NAV_MALFORMED, "the version before it is missing");
+    if (row->record.type == NAV_CLONE_RECORD && row->record.body.size > 0)
+        return NAV_FAIL(error, NAV_MALFORMED, "a clone has a body");
     if (row->record.type == NAV_CLONE_RECORD) {
         made->map = nav_map_retain(parent->map);
         made->inherited_debt = parent->inherited_debt + parent->debt + nav_edit_debt(0, 0);

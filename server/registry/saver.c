@@ -20,7 +20,7 @@ static void save(nav_registry *registry, nav_slot *slot)
     const nav_table *table = nav_table_retain(slot->table);
     slot->saved = true; /* one that fails is not tried again until it changes */
     uv_mutex_unlock(&registry->lock);
-    nav_table_file file;
+    nav_table_file file = {""};
     nav_error error = {0};
     nav_status status = nav_table_file_name(table->map, slot->definition, &file);
     if (status == NAV_OK)
@@ -69,7 +69,7 @@ static void remove_unused_files(nav_registry *registry)
 void nav_saver_main(void *context)
 {
     nav_registry *registry = context;
-    nav_become_background_thread();
+    nav_become_background_thread("navd-saver");
     uv_mutex_lock(&registry->lock);
     registry->files_changed = true;
     for (bool last_round = false; !last_round;) {

@@ -105,7 +105,7 @@ static void measure_slot(const nav_slot *slot, double now, nav_registry_figures 
 
 nav_registry_figures nav_registry_measure(nav_registry *registry)
 {
-    nav_registry_figures figures = {0};
+    nav_registry_figures figures = {.commits = nav_store_commits(registry->store)};
     double now = nav_now();
     uv_mutex_lock(&registry->lock);
     figures.maps = registry->entries.count;

@@ -117,6 +117,8 @@ static void make_changes(nav_writer_thread *writer, nav_change **changes, size_t
     nav_scratch_reset(&writer->scratch);
     if (patching)
         nav_compact_if_due(registry, entry);
+    else
+        nav_memory_trim();
 }
 
 static bool write_expired(void *context)
@@ -129,6 +131,7 @@ void nav_writer_main(void *context)
     nav_writer_thread *writer = context;
     nav_registry *registry = writer->registry;
     nav_change *changes[NAV_MOST_PATCHES_AT_ONCE];
+    nav_name_thread("navd-writer");
     nav_memory_leave_reserve();
     writer->scratch.deadline = (nav_deadline){write_expired, writer};
     uv_mutex_lock(&registry->queue_lock);

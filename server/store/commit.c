@@ -162,6 +162,7 @@ static nav_status transact(nav_store *store, submission *first, const submission
             status = write_record(&(writing){store, &each->records[i], 0, error});
     if (status == NAV_OK)
         status = run_sql(&control, "COMMIT", NULL);
+    store->commits += status == NAV_OK;
     if (!sqlite3_get_autocommit(store->database))
         sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
     if (status == NAV_STORE_FULL) /* what the failed write left in the log is room that smaller ones can use */
@@ -198,6 +199,11 @@ nav_status nav_store_commit(nav_store *store, const nav_record *records, size_t 
         commit_all_waiting(store);
     uv_mutex_unlock(&store->database_lock);
     return mine.status;
+}
+
+uint64_t nav_store_commits(const nav_store *store)
+{
+    return store->commits;
 }
 
 nav_status nav_store_last_version(nav_store *store, const char *map, uint64_t *version, nav_error *error)

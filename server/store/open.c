@@ -11,11 +11,9 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#define APPLICATION_ID 1851881060 /* "navd" */
-#define QUOTE(number) #number
-#define TEXT_OF(macro) QUOTE(macro)
+enum { APPLICATION_ID = 1851881060 }; /* "navd" */
 
-_Static_assert(NAV_STORE_FORMAT == 1, "the schema sets user_version");
+_Static_assert(NAV_STORE_FORMAT == 1 && APPLICATION_ID == 1851881060, "the schema sets both");
 
 static const char schema[] =
     "PRAGMA auto_vacuum = FULL;"
@@ -30,16 +28,31 @@ static const char schema[] =
     "CREATE TABLE receipts (map TEXT NOT NULL, version INTEGER NOT NULL, key TEXT NOT NULL,"
     " request_hash INTEGER NOT NULL, checksum INTEGER NOT NULL, reply BLOB NOT NULL, PRIMARY KEY (map, version))"
     " WITHOUT ROWID;"
-    "PRAGMA application_id = " TEXT_OF(APPLICATION_ID) ";"
-                                                       "PRAGMA user_version = 1;"
-                                                       "COMMIT;";
+    "PRAGMA application_id = 1851881060;"
+    "PRAGMA user_version = 1;"
+    "COMMIT;";
+
+static bool means_no_room(int cause)
+{
+    return cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+}
+
+/* sqlite3_system_errno is not set by a commit that fails, but the log's file remembers. */
+static bool lacked_room(sqlite3 *database)
+{
+    sqlite3_file *log = NULL;
+    int cause = 0;
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
+    if (log && log->pMethods)
+        log->pMethods->xFileControl(log, SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return means_no_room(cause) || means_no_room(sqlite3_system_errno(database));
+}
 
 nav_status nav_store_failure(nav_store *store, nav_error *error)
 {
-    int code = sqlite3_errcode(store->database) & 0xFF,
-        cause = code == SQLITE_IOERR ? sqlite3_system_errno(store->database) : 0;
+    int code = sqlite3_errcode(store->database) & 0xFF;
     const char *message = sqlite3_errmsg(store->database);
-    if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG)
+    if (code == SQLITE_FULL || (code == SQLITE_IOERR && lacked_room(store->database)))
         return NAV_FAIL(error, NAV_STORE_FULL,
                         "the store's disk is full; nothing was changed, and writes resume when there is room");
     if (code == SQLITE_TOOBIG)

@@ -14,6 +14,7 @@ struct nav_store {
     int lock_file; /* -1 for a store in memory */
     uv_mutex_t database_lock, queue_lock;
     STAILQ_HEAD(, nav_submission) queue;
+    _Atomic uint64_t commits;
     struct {
         const char *sql;
         sqlite3_stmt *prepared;
@@ -22,5 +23,5 @@ struct nav_store {
 
 /* The status and message for the database's last error. */
 nav_status nav_store_failure(nav_store *store, nav_error *error);
-/* Covers all that a row means, so that damage anywhere in it is noticed. */
+/* Covers a row's key and body. Its links are checked against their indexes, by SQLite's integrity check. */
 uint64_t nav_record_checksum(const nav_record *record);

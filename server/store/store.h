@@ -33,8 +33,8 @@ typedef struct {
     const char *map, *parent_map, *name;
     uint64_t version, parent_version;
     nav_bytes body;
-    uint64_t
-        detail; /* of a new map, its file's hash or 0; of a table, its nav_upkeep; of a receipt, its request's hash */
+    /* Of a new map, its file's hash or 0; of a table, its nav_upkeep; of a receipt, its request's hash. */
+    uint64_t detail;
 } nav_record;
 
 typedef struct {
@@ -55,5 +55,7 @@ nav_status nav_store_read(nav_store *store, nav_status (*visit)(void *context, c
                           void *context, nav_error *error);
 /* The last version that a name has had, or 0. */
 nav_status nav_store_last_version(nav_store *store, const char *map, uint64_t *version, nav_error *error);
+/* Transactions committed since it was opened. */
+uint64_t nav_store_commits(const nav_store *store);
 /* All or none, and durable on return. NAV_NOT_FOUND means that a clone's parent is no longer stored. */
 nav_status nav_store_commit(nav_store *store, const nav_record *records, size_t count, nav_error *error);
