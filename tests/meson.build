@@ -1,4 +1,5 @@
 if get_option('tests')
+  subdir('faults')
   subdir('unit')
 endif
 if get_option('bench')

@@ -1,5 +1,6 @@
 import pytest
 
+from faults import FaultyServer
 from navd import SHARED, Server
 
 
@@ -15,3 +16,14 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("there is no ../shared with the public maps")
     return SHARED
+
+
+@pytest.fixture
+def faulty():
+    with FaultyServer("--threads", 2) as running:
+        yield running
+
+
+@pytest.fixture
+def store(tmp_path):
+    return tmp_path / "navd.db"

@@ -1,0 +1,142 @@
+"""Each allocation of a request fails in turn: it ends in an error or the right answer, and nothing leaks."""
+
+import http.client
+import itertools
+
+import pytest
+
+from faults import FaultyServer
+from navd import Map
+from wire import Wire, await_metric
+
+# For each kind of map: a document, a table for it, edits, and queries. The table is named "t".
+KINDS = {
+    "grid": {
+        "document": {"kind": "grid", "rows": ["..#" + "." * 67, ".~#" + "." * 67, "." * 70],
+                     "legend": {"~": {"cost": 3, "area": "water"}}, "walls": [[[0, 0], [1, 0]]]},
+        "tables": [{"type": "fmm", "goals": [[0, 0]], "area_costs": {"water": 2}}, {"type": "clusters"}],
+        "edits": [{"op": "set_cells", "rect": [[62, 0], [66, 1]], "cost": 2, "area": "mud"},
+                  {"op": "set_cells", "cells": [[5, 1]], "blocked": True},
+                  {"op": "set_wall", "between": [[7, 0], [8, 0]], "blocked": True}],
+        "connected": {"from": [0, 0], "to": [69, 0]},
+        "queries": [
+            ("path", {"from": [0, 0], "to": [69, 0], "smooth": "full", "agent_radius": 0.4, "forbid": ["water"],
+                      "avoid": [{"circle": {"center": [30, 0], "radius": 0.6}}]}),
+            ("path", {"from": [0, 0], "to": [2, 0], "partial": True}),
+            ("path", {"from": [0, 0], "to_any": [[4, 0], [9, 2]], "algorithm": "ida_star"}),
+            ("path", {"from": [69, 0], "table": "t"}),
+            ("matrix", {"from": [[0, 0], [9, 1]], "to": [[69, 2], [2, 0]]}),
+            ("flow", {"table": "t", "points": [[4, 1]]}),
+            ("nearest", {"point": [2, 0], "reachable_from": [0, 0]}),
+            ("raycast", {"from": [0, 1], "to": [9, 1]}),
+            ("reach", {"from": [0, 0], "max_cost": 9}),
+            ("follow", {"pos": [0, 2], "path": [[9, 2], [9, 0]], "distance": 4}),
+        ],
+    },
+    "graph": {
+        "document": {"kind": "graph", "nodes": [{"id": i, "pos": [i, i % 3]} for i in range(12)],
+                     "edges": [{"from": i, "to": i + 1, "area": "road", "directed": i == 5} for i in range(11)]},
+        "tables": [{"type": "floyd_warshall"}, {"type": "clusters"}],
+        "edits": [{"op": "add_node", "id": "x", "pos": [5, 5]}, {"op": "add_edge", "from": 0, "to": "x", "area": "air"},
+                  {"op": "add_edge", "from": "x", "to": 11}, {"op": "set_node", "id": 3, "pos": [3, 7]},
+                  {"op": "remove_node", "id": 7}, {"op": "remove_edge", "from": 1, "to": 2}],
+        "connected": {"from": 0, "to": 11},
+        "queries": [
+            ("path", {"from": 0, "to": 11, "algorithm": "floyd_warshall"}),
+            ("path", {"from": [0, 0], "to": 11, "algorithm": "astar", "area_costs": {"road": 2}}),
+            ("path", {"from": 11, "to": 0, "partial": True, "avoid": [{"node": 7}]}),
+            ("path", {"from": 0, "to": 4, "algorithm": "dfs"}),
+            ("matrix", {"from": [0, 11], "to": [3, 9], "next": True, "forbid": ["lava"]}),
+            ("nearest", {"point": [4, 4]}),
+            ("reach", {"from": 0, "max_cost": 9}),
+        ],
+    },
+}
+FILES = {"movingai": "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", "dimacs": "p sp 3 2\na 1 2 5\na 2 3 1\n"}
+URL = "/v1/maps/m"
+
+
+def requests_of(kind):
+    for index, table in enumerate(kind["tables"]):
+        yield f"table{index}", ("PUT", URL + "/tables/t", table)
+    yield "put", ("PUT", URL, kind["document"])
+    yield "create", ("PUT", "/v1/maps/new", kind["document"])
+    yield "clone", ("PUT", "/v1/maps/new", {"clone": "m"})
+    yield "patch", ("PATCH", URL, {"edits": kind["edits"], "require_connected": [kind["connected"]]},
+                    {"Idempotency-Key": "k"})
+    yield "delete", ("DELETE", URL)
+    yield "export", ("GET", URL + "/export")
+    for index, (query, members) in enumerate(kind["queries"]):
+        yield f"{query}{index}", ("POST", f"{URL}/{query}", members)
+    yield "batch", ("POST", "/v1/batch", {"queries": [{"map": "m", "query": query, **members}
+                                                      for query, members in kind["queries"][:3]]})
+
+
+CASES = [pytest.param(kind, request, id=f"{name}-{label}")
+         for name, kind in KINDS.items() for label, request in requests_of(kind)]
+CASES += [pytest.param(KINDS["grid"], ("PUT", f"{URL}?format={name}", text.encode()), id=name)
+          for name, text in FILES.items()]
+
+
+def reset(server, kind):
+    for name in ("m", "new"):
+        server.call("DELETE", f"/v1/maps/{name}")
+    server.put(kind["document"], "m").table("t", kind["tables"][0]).ok()
+    await_metric(server, "tables_behind", 0)
+
+
+def versions(server):
+    return [each["version"] for each in server.call("GET", "/v1/maps").ok()["maps"]]
+
+
+def contents(server):
+    return [(each["name"], Map(server, each["name"]).export(), [(t["name"], t["type"]) for t in each["tables"]])
+            for each in server.call("GET", "/v1/maps").ok()["maps"]]
+
+
+def answers(reply):
+    """Without versions, which differ from one attempt to the next."""
+    return [{**each, "version": 0} for each in reply.json.get("results", [reply.json])]
+
+
+def attempt(server, request, first, last):
+    """The reply, or None if there was no memory even for the connection; and whether any allocation failed."""
+    with server.failing(first, last), Wire(server) as wire:
+        try:
+            reply = wire.send(*request).reply()
+        except (ConnectionError, http.client.HTTPException):
+            reply = None
+        return reply, server.control.counted >= first
+
+
+@pytest.mark.parametrize("kind, sent", CASES)
+def test_each_allocation_fails_in_turn(store, kind, sent):
+    reads = sent[0] in ("GET", "POST")
+    with FaultyServer("--threads", 1, store="memory" if reads else store) as server:
+        reset(server, kind)
+        before, versions_before = contents(server), versions(server)
+        refusals, successes = 0, []
+        for number in itertools.count(1):
+            # Alone twice, since what one attempt leaves in a scratch shifts the numbers; then with all that follow.
+            for last in (number, number, 1 << 60):
+                reply, failed = attempt(server, sent, number, last)
+                if reply is None or reply.status >= 300:
+                    assert failed and (reply is None or reply.problem(507, "out_of_memory"))
+                    assert versions(server) == versions_before
+                    refusals += 1
+                    if not reads and contents(server) != before:
+                        assert "/tables/" in sent[1] and last > number  # there was no memory to put the old one back
+                        reset(server, kind)
+                        versions_before = versions(server)
+                elif reads:
+                    successes.append(answers(reply))
+                else:
+                    successes.append(contents(server))
+                    reset(server, kind)
+                    versions_before = versions(server)
+            if not failed:
+                break
+        assert refusals > 0 and contents(server) == before
+        for success in successes:
+            assert all(got == right or got["error"]["code"] == "out_of_memory"
+                       for got, right in zip(success, successes[-1], strict=True))

@@ -1,0 +1,1 @@
+executable('navd-faults', server_main, 'faults.c', dependencies: server)
