@@ -100,7 +100,8 @@ static bool run_slice(nav_job *job, nav_turn *turn)
 {
     runner *self = (runner *)job;
     batch *run = self->job.request->state;
-    for (double started = nav_now(), now = started; now < started + SLICE_SECONDS; now = nav_now()) {
+    double now = nav_now(), end = now + SLICE_SECONDS;
+    while (now < end) {
         size_t index = self->stopped ? (size_t)(self->stopped - run->items) : run->next_item++;
         if (index >= run->count)
             return true;
@@ -128,6 +129,7 @@ static bool run_slice(nav_job *job, nav_turn *turn)
             return true;
         if (job->weight != NAV_LIGHT) /* the next query starts light again */
             break;
+        now = nav_now();
     }
     return false;
 }

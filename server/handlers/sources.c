@@ -33,9 +33,11 @@ static nav_status use_needed_table(nav_server *server, const nav_query *query, c
         nav_status status =
             nav_registry_await(server->registry, found->slot, source->least_version, &built_since, error);
         /* A table that has just been replaced moves the channel, and the next pin finds its successor. */
-        if (!source->ready)
-            return status == NAV_NOT_FOUND ? NAV_OK : status;
+        if (!source->ready && status != NAV_NOT_FOUND)
+            return status;
     }
+    if (!source->ready)
+        return NAV_OK;
     nav_context *context = &source->context;
     context->map = found->table->map;
     source->version = found->version;
