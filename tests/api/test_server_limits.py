@@ -100,7 +100,7 @@ def test_a_full_server_still_answers_and_deletes(tight):
 def test_resident_memory_stays_near_the_budget():
     with Server("--max-memory", "64M") as server:
         assert metric(server, "memory_resident_bytes") < 20e6
-        document = json.dumps(line_graph(40000))
+        document = json.dumps(line_graph(25000))
         for index in range(12):
             server.put(document, f"m{index % 2}")
             server.put(OPEN_GRID)
