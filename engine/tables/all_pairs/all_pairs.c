@@ -1,10 +1,8 @@
 #include "engine/tables/all_pairs/internal.h"
 
-enum { PAIR_BYTES = sizeof(float) + sizeof(uint16_t) };
-
 nav_pairs_row *nav_pairs_row_create(uint32_t count)
 {
-    nav_pairs_row *row = nav_chunk_create(sizeof *row + (size_t)count * PAIR_BYTES);
+    nav_pairs_row *row = nav_chunk_create(sizeof *row + (size_t)count * NAV_PAIR_BYTES);
     if (row)
         row->count = count;
     return row;
@@ -43,7 +41,7 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, const na
 static void count_bytes(nav_all_pairs *pairs)
 {
     pairs->table.bytes =
-        pairs->rows.count * (sizeof(nav_pairs_row) + sizeof(void *) + (size_t)pairs->rows.count * PAIR_BYTES);
+        pairs->rows.count * (sizeof(nav_pairs_row) + sizeof(void *) + (size_t)pairs->rows.count * NAV_PAIR_BYTES);
 }
 
 static nav_status build_table(nav_table *table, const nav_table *old, const nav_build *build)
@@ -74,7 +72,8 @@ static void finish(nav_table *table)
 static void save(const nav_table *table, nav_sink *sink)
 {
     for (nav_node target = 0; target < table->map->node_limit; target++)
-        nav_sink_put(sink, nav_all_pairs_row(table, target)->distances, (size_t)table->map->node_limit * PAIR_BYTES);
+        nav_sink_put(sink, nav_all_pairs_row(table, target)->distances,
+                     (size_t)table->map->node_limit * NAV_PAIR_BYTES);
 }
 
 static nav_status load(nav_table *table, nav_source *source, const nav_build *build)
@@ -86,7 +85,7 @@ static nav_status load(nav_table *table, nav_source *source, const nav_build *bu
         nav_pairs_row *row = nav_pairs_row_create(count);
         if (!row)
             return NAV_NO_MEMORY;
-        nav_source_get(source, row->distances, (size_t)count * PAIR_BYTES);
+        nav_source_get(source, row->distances, (size_t)count * NAV_PAIR_BYTES);
         NAV_TRY(nav_chunks_set(&pairs->rows, target, row));
         nav_build_report(build, (double)target / count);
     }

@@ -18,9 +18,13 @@ typedef struct {
     float distances[];
 } nav_pairs_row;
 
+/* How a table came by its rows. The first is for one that was repaired or loaded. */
+typedef enum { NAV_PAIRS_INHERITED, NAV_PAIRS_ELIMINATED, NAV_PAIRS_THINNED, NAV_PAIRS_IN_BLOCKS } nav_pairs_method;
+
 typedef struct {
     nav_table table;
     nav_chunks rows;
+    nav_pairs_method method;
 } nav_all_pairs;
 
 extern const nav_table_class nav_all_pairs_class;

@@ -6,6 +6,8 @@
 
 #include <float.h>
 
+enum { NAV_PAIR_BYTES = sizeof(float) + sizeof(uint16_t) };
+
 /* Not initialised. */
 nav_pairs_row *nav_pairs_row_create(uint32_t count);
 
@@ -15,7 +17,7 @@ static inline float nav_pairs_encode(double distance)
     return rounded == distance ? rounded : -(rounded > FLT_MIN ? rounded : FLT_MIN);
 }
 
-/* Fills in all rows by the Floyd-Warshall algorithm. */
+/* Fills in all rows anew. */
 nav_status nav_all_pairs_solve(nav_all_pairs *pairs, const nav_build *build);
 
 /*

@@ -1,14 +1,25 @@
-/* The inner loops of Floyd-Warshall, on blocks of 64x64 doubles. Every version gives the same bits. */
+/* The inner loops of Floyd-Warshall and its kin. Every version gives the same bits. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
+#include "engine/maps/map.h"
 
-enum { NAV_BLOCK = 64 };
+enum { NAV_BLOCK = 64, NAV_STRIP = 32, NAV_NO_BOUND = INT16_MAX };
 
 typedef struct {
     _Alignas(64) double at[NAV_BLOCK][NAV_BLOCK];
 } nav_block;
+
+/* The distances from every node to NAV_STRIP targets. Each node's are aligned as a block is. */
+typedef struct {
+    double *distances;
+    size_t stride;
+} nav_strip;
+
+/* One node's entries in the rows of a strip's targets. */
+typedef struct {
+    float distances[NAV_STRIP];
+    uint16_t hops[NAV_STRIP];
+} nav_strip_entries;
 
 typedef struct {
     const char *name;
@@ -16,9 +27,21 @@ typedef struct {
     void (*close)(nav_block *block);
     /* into[i][j] = min(into[i][j], left[i][k] + right[k][j]) for every k. `into` is neither of the others. */
     void (*relax)(nav_block *into, const nav_block *left, const nav_block *right);
-    /* Along a row of a block: hops[t] = hop wherever an arc of this cost to `hop` begins a cheapest way to t. */
-    void (*claim)(int64_t *hops, int64_t hop, double cost, const double *from_here, const double *from_hop);
+    /* Lowers a node's distances by way of these arcs out of it. Returns whether any fell. */
+    bool (*pull)(nav_strip strip, nav_node node, nav_arcs arcs);
+    /* Lowers the distances of the nodes that these arcs come from, by way of this one. */
+    void (*push)(nav_strip strip, nav_node node, nav_arcs arcs);
+    /* Finds which of the arcs begins a cheapest way to each target. Returns how many that have a way got no hop. */
+    int (*choose)(nav_strip strip, nav_node node, nav_arcs arcs, nav_strip_entries *entries);
+    /* into[i] = min(into[i], step + onward[i]), all of them at most NAV_NO_BOUND. `count` is in whole blocks. */
+    void (*tighten)(uint16_t *restrict into, uint16_t step, const uint16_t *restrict onward, size_t count);
 } nav_pairs_kernels;
 
 /* The versions that this processor can run, the fastest first and the portable one last; NULL past them. */
 const nav_pairs_kernels *nav_pairs_kernels_at(size_t rank);
+
+/* The first place in an allocation at which a block may lie. Allocate _Alignof(nav_block) bytes more. */
+static inline void *nav_block_align(void *allocation)
+{
+    return (char *)allocation + -(uintptr_t)allocation % _Alignof(nav_block);
+}

@@ -1,6 +1,7 @@
 /*
  * One version of the kernels; kernels.c includes this once for each. It is given NAME(x), TARGET (an attribute), LANES,
- * ACROSS (how many vectors of each of four rows fit in the registers) and MIN(a, b).
+ * ACROSS (how many vectors of each of four rows fit in the registers), MIN(a, b), SUM(vector, number, ones),
+ * ANY(mask), and KEEP(vector), which hides from the compiler what a register holds.
  */
 
 typedef double NAME(vector) __attribute__((vector_size(LANES * sizeof(double)), may_alias));
@@ -21,6 +22,8 @@ TARGET static void NAME(close)(nav_block *block)
 
 TARGET static void NAME(relax)(nav_block *into, const nav_block *left, const nav_block *right)
 {
+    NAME(vector) ones = (NAME(vector)){0} + 1;
+    KEEP(ones);
     for (int i = 0; i < NAV_BLOCK; i += 4) {
         for (int j = 0; j < NAV_BLOCK; j += ACROSS * LANES) {
             NAME(vector) best[4 * ACROSS];
@@ -31,7 +34,7 @@ TARGET static void NAME(relax)(nav_block *into, const nav_block *left, const nav
                 const NAME(vector) *onward = (const NAME(vector) *)&right->at[k][j];
 #pragma GCC unroll 16
                 for (int n = 0; n < 4 * ACROSS; n++)
-                    best[n] = MIN(best[n], onward[n % ACROSS] + left->at[i + n / ACROSS][k]);
+                    best[n] = MIN(best[n], SUM(onward[n % ACROSS], left->at[i + n / ACROSS][k], ones));
             }
 #pragma GCC unroll 16
             for (int n = 0; n < 4 * ACROSS; n++)
@@ -40,14 +43,99 @@ TARGET static void NAME(relax)(nav_block *into, const nav_block *left, const nav
     }
 }
 
-TARGET static void NAME(claim)(int64_t *hops, int64_t hop, double cost, const double *from_here, const double *from_hop)
+static inline NAME(vector) * NAME(lanes)(nav_strip strip, nav_node node)
 {
-    for (int v = 0; v < NAV_BLOCK / LANES; v++) {
-        NAME(vector) here = ((const NAME(vector) *)from_here)[v], there = ((const NAME(vector) *)from_hop)[v];
-        /* Strictly nearer, or free edges could form a loop. */
-        NAME(mask) taken = (there < here) & (there + cost <= here * (1 + NAV_COST_NOISE));
-        NAME(mask) *slot = (NAME(mask) *)hops + v;
-        *slot = (taken & hop) | (~taken & *slot);
+    return (NAME(vector) *)(strip.distances + node * strip.stride);
+}
+
+TARGET static bool NAME(pull)(nav_strip strip, nav_node node, nav_arcs arcs)
+{
+    NAME(vector) best[NAV_STRIP / LANES];
+#pragma GCC unroll 16
+    for (int v = 0; v < NAV_STRIP / LANES; v++)
+        best[v] = NAME(lanes)(strip, node)[v];
+    for (size_t i = 0; i < arcs.count; i++) {
+        const NAME(vector) *onward = NAME(lanes)(strip, arcs.items[i].to);
+#pragma GCC unroll 16
+        for (int v = 0; v < NAV_STRIP / LANES; v++)
+            best[v] = MIN(best[v], onward[v] + arcs.items[i].cost);
+    }
+    NAME(mask) fallen = {0};
+#pragma GCC unroll 16
+    for (int v = 0; v < NAV_STRIP / LANES; v++) {
+        fallen |= (NAME(mask))best[v] ^ (NAME(mask))NAME(lanes)(strip, node)[v];
+        NAME(lanes)(strip, node)[v] = best[v];
+    }
+    return ANY(fallen);
+}
+
+TARGET static void NAME(push)(nav_strip strip, nav_node node, nav_arcs arcs)
+{
+    NAME(vector) onward[NAV_STRIP / LANES];
+#pragma GCC unroll 16
+    for (int v = 0; v < NAV_STRIP / LANES; v++)
+        onward[v] = NAME(lanes)(strip, node)[v];
+    for (size_t i = 0; i < arcs.count; i++) {
+        nav_arc arc = arcs.items[i];
+        NAME(vector) *best = NAME(lanes)(strip, arc.to);
+#pragma GCC unroll 16
+        for (int v = 0; v < NAV_STRIP / LANES; v++)
+            best[v] = MIN(best[v], onward[v] + arc.cost);
+    }
+}
+
+TARGET static inline NAME(mask) NAME(blend)(NAME(mask) condition, NAME(mask) yes, NAME(mask) no)
+{
+    return (condition & yes) | (~condition & no);
+}
+
+TARGET static int NAME(choose)(nav_strip strip, nav_node node, nav_arcs arcs, nav_strip_entries *entries)
+{
+    _Alignas(nav_block) int64_t chosen[NAV_STRIP];
+    const NAME(vector) never = (NAME(vector)){0} + INFINITY;
+    for (int first = 0; first < NAV_STRIP / LANES; first += ACROSS) {
+        const NAME(vector) *here = NAME(lanes)(strip, node) + first;
+        NAME(vector) best[ACROSS];
+        NAME(mask) hops[ACROSS];
+#pragma GCC unroll 4
+        for (int v = 0; v < ACROSS; v++) {
+            best[v] = here[v] * (1 + NAV_COST_NOISE);
+            hops[v] = (NAME(mask)){0} + NAV_NO_HOP;
+        }
+        for (size_t i = 0; i < arcs.count; i++) {
+            const NAME(vector) *there = NAME(lanes)(strip, arcs.items[i].to) + first;
+            NAME(mask) hop = (NAME(mask)){0} + arcs.items[i].to;
+            KEEP(hop);
+#pragma GCC unroll 4
+            for (int v = 0; v < ACROSS; v++) {
+                /* Strictly nearer, or free edges could form a loop. */
+                NAME(mask) nearer = there[v] < here[v];
+                NAME(vector)
+                cost =
+                    (NAME(vector))NAME(blend)(nearer, (NAME(mask))(there[v] + arcs.items[i].cost), (NAME(mask))never);
+                hops[v] = NAME(blend)(cost < best[v], hop, hops[v]);
+                best[v] = MIN(cost, best[v]);
+            }
+        }
+#pragma GCC unroll 4
+        for (int v = 0; v < ACROSS; v++)
+            ((NAME(mask) *)chosen)[first + v] = hops[v];
+    }
+    const double *distances = strip.distances + node * strip.stride;
+    int hopless = 0;
+    for (int lane = 0; lane < NAV_STRIP; lane++) {
+        entries->distances[lane] = nav_pairs_encode(distances[lane]);
+        entries->hops[lane] = (uint16_t)chosen[lane];
+        hopless += (chosen[lane] == NAV_NO_HOP) & (distances[lane] < INFINITY);
+    }
+    return hopless;
+}
+
+TARGET static void NAME(tighten)(uint16_t *restrict into, uint16_t step, const uint16_t *restrict onward, size_t count)
+{
+    for (size_t i = 0; i < count / NAV_BLOCK * NAV_BLOCK; i++) {
+        uint16_t sum = (uint16_t)(step + onward[i]);
+        into[i] = sum < into[i] ? sum : into[i];
     }
 }
 
@@ -56,3 +144,6 @@ TARGET static void NAME(claim)(int64_t *hops, int64_t hop, double cost, const do
 #undef LANES
 #undef ACROSS
 #undef MIN
+#undef SUM
+#undef ANY
+#undef KEEP
