@@ -43,6 +43,7 @@ engine_sources = files(
   'search/best_first.c',
   'search/depth_first.c',
   'search/estimate.c',
+  'search/frontier.c',
   'search/goals.c',
   'search/jump_points.c',
   'search/labelled.c',

@@ -44,16 +44,25 @@ nav_status nav_marks_reset(nav_marks *marks, uint32_t node_limit);
 void nav_marks_finish(nav_marks *marks);
 nav_mark *nav_marks_add_page(nav_marks *marks, uint32_t place);
 
-/* NULL when memory runs out. A mark stays at its address until the next reset. */
-static inline nav_mark *nav_marks_touch(nav_marks *marks, nav_node node)
+/* Where a node's mark lies, though it may still be an earlier search's. NULL when memory runs out. */
+static inline nav_mark *nav_marks_place(nav_marks *marks, nav_node node)
 {
     nav_mark *page = marks->directory.items[node >> NAV_MARK_SHIFT];
     if (!page)
         page = nav_marks_add_page(marks, node >> NAV_MARK_SHIFT);
-    if (!page)
-        return NULL;
-    nav_mark *mark = &page[node % NAV_MARKS_PER_PAGE];
-    if (mark->stamp < marks->stamp)
+    return page ? &page[node % NAV_MARKS_PER_PAGE] : NULL;
+}
+
+static inline bool nav_mark_outdated(const nav_marks *marks, const nav_mark *mark)
+{
+    return mark->stamp < marks->stamp;
+}
+
+/* NULL when memory runs out. A mark stays at its address until the next reset. */
+static inline nav_mark *nav_marks_touch(nav_marks *marks, nav_node node)
+{
+    nav_mark *mark = nav_marks_place(marks, node);
+    if (mark && nav_mark_outdated(marks, mark))
         *mark = (nav_mark){INFINITY, NAV_NO_NODE, marks->stamp};
     return mark;
 }

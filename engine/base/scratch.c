@@ -5,7 +5,8 @@
 void nav_scratch_reset(nav_scratch *scratch)
 {
     size_t held = scratch->marks.pages.count * NAV_MARKS_PER_PAGE * sizeof(nav_mark) +
-                  scratch->heap.capacity * sizeof(nav_heap_entry) + scratch->stack.capacity * sizeof(nav_node);
+                  scratch->heap.capacity * sizeof(nav_heap_entry) + scratch->stack.capacity * sizeof(nav_node) +
+                  scratch->waiters.capacity * sizeof(nav_waiter);
     if (held > MOST_KEPT || held > nav_memory_budget() / 64)
         nav_scratch_finish(scratch);
     else
@@ -19,5 +20,6 @@ void nav_scratch_finish(nav_scratch *scratch)
     nav_marks_finish(&scratch->marks);
     nav_free(scratch->heap.items);
     nav_free(scratch->stack.items);
+    nav_free(scratch->waiters.items);
     *scratch = (nav_scratch){.deadline = scratch->deadline};
 }

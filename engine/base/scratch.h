@@ -7,6 +7,13 @@
 
 typedef NAV_ARRAY(nav_node) nav_nodes;
 
+/* A node in one of the lists of search/frontier.h. */
+typedef struct {
+    double key;
+    nav_node node;
+    uint32_t next;
+} nav_waiter;
+
 /* Long work asks `expired` every few dozen microseconds, and returns NAV_TIMEOUT if it says so. NULL never expires. */
 typedef struct {
     bool (*expired)(void *context);
@@ -18,6 +25,7 @@ typedef struct {
     nav_marks marks;
     nav_heap heap;
     nav_nodes stack;
+    NAV_ARRAY(nav_waiter) waiters;
     nav_deadline deadline;
     size_t effort;
 } nav_scratch;

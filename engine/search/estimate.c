@@ -33,4 +33,8 @@ void nav_estimate_init(nav_estimate *estimate, const nav_view *view, const nav_g
         [NAV_METRIC_MANHATTAN] = {1.4143, 1.7321},
     };
     estimate->slack = goals->within * (1 + 1e-12) * stretch[metric][map->dimensions == 3];
+    if (nav_grid_of(map) && estimate->aim_count == 1 && goals->nodes.count == 1 && goals->within == 0) {
+        estimate->grid = nav_grid_of(map);
+        estimate->cell = nav_grid_cell(estimate->grid, goals->nodes.items->node);
+    }
 }

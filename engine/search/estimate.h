@@ -1,7 +1,10 @@
 /* Heuristics: a guess at the cost from a node to the nearest goal. All zeros guesses 0. */
 #pragma once
 
+#include "engine/maps/grid/grid.h"
 #include "engine/search/goals.h"
+
+#include <stdlib.h>
 
 enum { NAV_MOST_AIMS = 8 };
 
@@ -16,6 +19,8 @@ typedef struct {
     /* If set, is shown the plain guess and may raise it. */
     double (*guide)(const void *context, nav_node node, double guess);
     const void *guide_context;
+    const nav_grid *grid; /* set if the only aim is `cell` of this grid, which is the common case */
+    nav_cell cell;
 } nav_estimate;
 
 /* With `all_spots` it aims at goals that cannot be reached too, so that a partial path heads their way. */
@@ -44,8 +49,19 @@ static inline double nav_estimate_at(const nav_estimate *estimate, nav_point at)
     return estimate->aim_count ? estimate->scale * nav_max(least - estimate->slack, 0) : 0;
 }
 
+/* For an estimate that has a grid. */
+static inline double nav_estimate_at_cell(const nav_estimate *estimate, nav_cell at)
+{
+    double steps = nav_metric_length(estimate->metric, abs(at.x - estimate->cell.x), abs(at.y - estimate->cell.y), 0);
+    return estimate->scale * estimate->grid->layout.cell_size * steps;
+}
+
 static inline double nav_estimate_of(const nav_estimate *estimate, nav_node node)
 {
-    double guess = estimate->aim_count ? nav_estimate_at(estimate, nav_map_position(estimate->map, node)) : 0;
+    double guess = 0;
+    if (estimate->grid)
+        guess = nav_estimate_at_cell(estimate, nav_grid_cell(estimate->grid, node));
+    else if (estimate->aim_count)
+        guess = nav_estimate_at(estimate, nav_map_position(estimate->map, node));
     return estimate->guide ? estimate->guide(estimate->guide_context, node, guess) : guess;
 }

@@ -10,13 +10,16 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+/* In cells: how much longer most jumps make the way to the goal, at most. */
+enum { USUAL_DETOUR = 256 };
+
 typedef struct {
     nav_search *search;
     nav_grid_view *cells;
     nav_frontier frontier;
     uint64_t *goal_keys[2]; /* sorted by row and then column; by column and then row */
     size_t goal_count;
-    nav_cell goal_low, goal_high;
+    nav_cell goal_low, goal_span;
     int longest_jump; /* keeps a short trip from scanning all of a wide, open map */
     double step_cost;
     nav_node node; /* being expanded */
@@ -52,6 +55,16 @@ static int steps_to_goal(const jumping *run, bool vertical, int line, int along,
                                                                           : INT32_MAX;
 }
 
+INLINE bool column_may_hold_goal(const jumping *run, int x)
+{
+    return (unsigned)(x - run->goal_low.x) <= (unsigned)run->goal_span.x;
+}
+
+INLINE bool row_may_hold_goal(const jumping *run, int y)
+{
+    return (unsigned)(y - run->goal_low.y) <= (unsigned)run->goal_span.y;
+}
+
 INLINE const uint64_t *lines_at(nav_grid_view *cells, bool vertical, int line, int along)
 {
     return vertical ? nav_grid_view_tile(cells, line, along)->open_by_column
@@ -63,14 +76,16 @@ typedef struct {
     bool dead_end; /* the cell after those steps is blocked, and there is nothing to stop for before it */
 } jump;
 
-/* A cell is a jump point if the line beside it opens there: nothing but a turn at this cell reaches that best. */
-INLINE jump scan(jumping *run, bool vertical, int line, int along, int way)
+/*
+ * A cell is a jump point if the line beside it opens there: nothing but a turn at this cell reaches that best.
+ * `tile` holds the cell that the scan starts at.
+ */
+INLINE jump scan(jumping *run, const nav_tile *tile, bool vertical, int line, int along, int way)
 {
-    unsigned in_tile = (unsigned)line % NAV_TILE;
-    uint64_t ahead = way > 0 ? ~1ULL << along % NAV_TILE : ~(~0ULL << along % NAV_TILE), carry_before = 0,
-             carry_after = 0;
-    for (int base = along & -NAV_TILE;; base += way * NAV_TILE, ahead = ~0ULL) {
-        const uint64_t *lines = lines_at(run->cells, vertical, line, base);
+    unsigned in_tile = (unsigned)line % NAV_TILE, offset = (unsigned)along % NAV_TILE;
+    uint64_t ahead = way > 0 ? ~1ULL << offset : ~(~0ULL << offset), carry_before = 0, carry_after = 0;
+    const uint64_t *lines = vertical ? tile->open_by_column : tile->open;
+    for (int base = along & -NAV_TILE;; ahead = ~0ULL) {
         uint64_t before =
             in_tile > 0 ? lines[in_tile - 1] : lines_at(run->cells, vertical, line - 1, base)[NAV_TILE - 1];
         uint64_t after =
@@ -78,7 +93,6 @@ INLINE jump scan(jumping *run, bool vertical, int line, int along, int way)
         uint64_t openings = way > 0 ? (before & ~(before << 1 | carry_before)) | (after & ~(after << 1 | carry_after))
                                     : (before & ~(before >> 1 | carry_before)) | (after & ~(after >> 1 | carry_after));
         uint64_t stops = (openings | ~lines[in_tile]) & ahead;
-        run->effort++;
         if (stops) {
             int bit = way > 0 ? __builtin_ctzll(stops) : NAV_TILE - 1 - __builtin_clzll(stops);
             bool blocked = !(lines[in_tile] >> bit & 1);
@@ -89,6 +103,9 @@ INLINE jump scan(jumping *run, bool vertical, int line, int along, int way)
             return (jump){passed, false};
         carry_before = way > 0 ? before >> 63 : before << 63;
         carry_after = way > 0 ? after >> 63 : after << 63;
+        base += way * NAV_TILE;
+        lines = lines_at(run->cells, vertical, line, base);
+        run->effort++;
     }
 }
 
@@ -110,19 +127,19 @@ static void reach(jumping *run, int x, int y)
     mark->parent = run->node;
     nav_mark_set_closed(mark, false);
     const nav_estimate *estimate = &run->search->estimate;
-    double guess =
-        estimate->guide ? nav_estimate_of(estimate, node) : nav_estimate_at(estimate, nav_grid_to_world(grid, x, y));
+    double guess = estimate->grid && !estimate->guide ? nav_estimate_at_cell(estimate, (nav_cell){x, y})
+                                                      : nav_estimate_of(estimate, node);
     if (!nav_frontier_push(&run->frontier, cost + guess, node))
         run->status = NAV_NO_MEMORY;
 }
 
 /* Returns whether the first step was open. */
-INLINE bool jump_straight(jumping *run, int x, int y, int dx, int dy)
+INLINE bool jump_straight(jumping *run, const nav_tile *tile, int x, int y, int dx, int dy)
 {
     bool vertical = dx == 0;
     int line = vertical ? x : y, along = vertical ? y : x, way = dx + dy;
-    jump found = scan(run, vertical, line, along, way);
-    if (vertical ? x >= run->goal_low.x && x <= run->goal_high.x : y >= run->goal_low.y && y <= run->goal_high.y) {
+    jump found = scan(run, tile, vertical, line, along, way);
+    if (vertical ? column_may_hold_goal(run, x) : row_may_hold_goal(run, y)) {
         int steps = steps_to_goal(run, vertical, line, along, way);
         found = steps <= found.steps ? (jump){steps, false} : found;
     }
@@ -132,17 +149,25 @@ INLINE bool jump_straight(jumping *run, int x, int y, int dx, int dy)
 }
 
 /* For a cell from which both straight steps beside the diagonal are open. */
-INLINE void jump_diagonally(jumping *run, int x, int y, int dx, int dy)
+INLINE void jump_diagonally(jumping *run, const nav_tile *tile, int x, int y, int dx, int dy)
 {
-    for (int steps = 1; nav_grid_is_open(run->cells, x += dx, y += dy); steps++) {
-        bool may_be_goal =
-            x >= run->goal_low.x && x <= run->goal_high.x && y >= run->goal_low.y && y <= run->goal_high.y;
+    for (int steps = 1;; steps++) {
+        bool leaves_tile = ((x ^ (x + dx)) | (y ^ (y + dy))) & -NAV_TILE;
+        x += dx;
+        y += dy;
+        if (leaves_tile) {
+            tile = nav_grid_view_tile(run->cells, x, y);
+            run->effort += NAV_TILE;
+        }
+        if (!nav_bit(tile->open, x, y))
+            return;
+        bool may_be_goal = column_may_hold_goal(run, x) && row_may_hold_goal(run, y);
         if (steps > run->longest_jump / 4 || (may_be_goal && steps_to_goal(run, false, y, x + 1, -1) == 1)) {
             reach(run, x, y);
             return;
         }
-        bool across = jump_straight(run, x, y, dx, 0), down = jump_straight(run, x, y, 0, dy);
-        if (!across || !down)
+        bool across = jump_straight(run, tile, x, y, dx, 0), down = jump_straight(run, tile, x, y, 0, dy);
+        if (!(across & down))
             return;
     }
 }
@@ -181,18 +206,19 @@ static unsigned directions_onward(jumping *run, nav_node parent)
 static void expand(jumping *run, unsigned onward)
 {
     int x = run->origin.x, y = run->origin.y;
-    bool east = onward & EAST && jump_straight(run, x, y, 1, 0),
-         south = onward & SOUTH && jump_straight(run, x, y, 0, 1);
-    bool west = onward & WEST && jump_straight(run, x, y, -1, 0),
-         north = onward & NORTH && jump_straight(run, x, y, 0, -1);
+    const nav_tile *tile = nav_grid_view_tile_at(run->cells, run->node / NAV_TILE_CELLS);
+    bool east = onward & EAST && jump_straight(run, tile, x, y, 1, 0),
+         south = onward & SOUTH && jump_straight(run, tile, x, y, 0, 1);
+    bool west = onward & WEST && jump_straight(run, tile, x, y, -1, 0),
+         north = onward & NORTH && jump_straight(run, tile, x, y, 0, -1);
     if (onward & SOUTH_EAST && south && east)
-        jump_diagonally(run, x, y, 1, 1);
+        jump_diagonally(run, tile, x, y, 1, 1);
     if (onward & SOUTH_WEST && south && west)
-        jump_diagonally(run, x, y, -1, 1);
+        jump_diagonally(run, tile, x, y, -1, 1);
     if (onward & NORTH_WEST && north && west)
-        jump_diagonally(run, x, y, -1, -1);
+        jump_diagonally(run, tile, x, y, -1, -1);
     if (onward & NORTH_EAST && north && east)
-        jump_diagonally(run, x, y, 1, -1);
+        jump_diagonally(run, tile, x, y, 1, -1);
 }
 
 static int by_key(const void *a, const void *b)
@@ -223,7 +249,7 @@ static nav_status index_goals(jumping *run, nav_cell start)
     run->goal_count = goals.count;
     if (goals.count) {
         run->goal_low = (nav_cell){(int32_t)box.low.x, (int32_t)box.low.y};
-        run->goal_high = (nav_cell){(int32_t)box.high.x, (int32_t)box.high.y};
+        run->goal_span = (nav_cell){(int32_t)(box.high.x - box.low.x), (int32_t)(box.high.y - box.low.y)};
     }
     run->longest_jump = 32 + 2 * (int)nearest;
     return NAV_OK;
@@ -259,13 +285,14 @@ nav_status nav_search_jump_points(nav_search *search)
     run.step_cost = grid->map.min_cost * grid->layout.cell_size;
     NAV_TRY(index_goals(&run, nav_grid_cell(grid, *search->starts)));
     NAV_TRY(nav_frontier_init(&run.frontier, search));
+    nav_frontier_expect(&run.frontier, USUAL_DETOUR * run.step_cost);
     for (const nav_mark *mark; (mark = nav_frontier_pop(&run.frontier, &run.node));) {
         nav_verdict verdict = nav_search_visit(search, run.node, mark->cost);
         if (verdict != NAV_GO_ON)
             return verdict == NAV_ARRIVED ? trace(&run) : NAV_OK;
         run.origin = nav_grid_cell(grid, run.node);
         run.cost = mark->cost;
-        run.effort = 0;
+        run.effort = 32; /* for the scans that stay within the tile */
         expand(&run, directions_onward(&run, mark->parent));
         NAV_TRY(run.status);
         NAV_TRY(nav_search_spend(search, run.effort));

@@ -60,6 +60,14 @@ nav_status nav_search_iterative_deepening(nav_search *search);
 bool nav_search_can_jump(nav_view *view);
 nav_status nav_search_jump_points(nav_search *search);
 
+/* Sums of the same costs in another order differ by rounding. Less than this share is no difference. */
+#define NAV_COST_NOISE 1e-13
+
+static inline bool nav_cheaper(double cost, double than)
+{
+    return cost * (1 + NAV_COST_NOISE) < than;
+}
+
 /* The bound on cost, widened so that a cost copied from a rounded answer is within it. */
 static inline double nav_cost_allowance(double max_cost)
 {

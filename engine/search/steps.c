@@ -75,18 +75,3 @@ double nav_search_bias_key(const nav_search *search, nav_node from, nav_node to)
         return 0;
     return -nav_dot(nav_unit(nav_minus(nav_map_position(map, to), nav_map_position(map, from))), search->bias);
 }
-
-nav_status nav_frontier_init(nav_frontier *frontier, nav_search *search)
-{
-    nav_scratch *scratch = search->view->scratch;
-    NAV_TRY(nav_search_begin(search));
-    *frontier = (nav_frontier){scratch, -1, search->estimate.consistent && !search->greedy};
-    for (size_t i = 0; i < search->start_count; i++) {
-        nav_mark *mark = nav_marks_touch(&scratch->marks, search->starts[i]);
-        if (!mark ||
-            !nav_frontier_push(frontier, nav_estimate_of(&search->estimate, search->starts[i]), search->starts[i]))
-            return NAV_NO_MEMORY;
-        mark->cost = 0;
-    }
-    return NAV_OK;
-}

@@ -1,17 +1,9 @@
 /* The steps that all searches share. */
 #pragma once
 
-#include "engine/search/search.h"
-
-/* Sums of the same costs in another order differ by rounding. Less than this share is no difference. */
-#define NAV_COST_NOISE 1e-13
+#include "engine/search/frontier.h"
 
 typedef enum { NAV_GO_ON, NAV_ARRIVED, NAV_GIVE_UP } nav_verdict;
-
-static inline bool nav_cheaper(double cost, double than)
-{
-    return cost * (1 + NAV_COST_NOISE) < than;
-}
 
 /* Clears the outcome and the scratch. */
 nav_status nav_search_begin(nav_search *search);
@@ -65,41 +57,3 @@ typedef struct {
 void nav_sort_arcs(nav_ranked_arc *arcs, size_t count);
 /* A key that puts first the arc that points most nearly along the search's bias. */
 double nav_search_bias_key(const nav_search *search, nav_node from, nav_node to);
-
-/* The open list of a best-first search. Nodes that tie with the one in hand skip the heap, and go first. */
-typedef struct {
-    nav_scratch *scratch;
-    double key;
-    bool keys_never_fall;
-} nav_frontier;
-
-static inline bool nav_frontier_push(nav_frontier *frontier, double key, nav_node node)
-{
-    if (frontier->keys_never_fall && !nav_cheaper(frontier->key, key))
-        return NAV_PUSH(&frontier->scratch->stack, node);
-    return nav_heap_push(&frontier->scratch->heap, key, node);
-}
-
-/* Closes the best open node and gives its mark; NULL if there is none. */
-static inline nav_mark *nav_frontier_pop(nav_frontier *frontier, nav_node *node)
-{
-    nav_scratch *scratch = frontier->scratch;
-    while (scratch->stack.count || scratch->heap.count) {
-        if (scratch->stack.count) {
-            *node = scratch->stack.items[--scratch->stack.count];
-        } else {
-            nav_heap_entry top = nav_heap_pop(&scratch->heap);
-            frontier->key = top.key;
-            *node = top.node;
-        }
-        nav_mark *mark = nav_marks_at(&scratch->marks, *node);
-        if (!nav_mark_closed(mark)) {
-            nav_mark_set_closed(mark, true);
-            return mark;
-        }
-    }
-    return NULL;
-}
-
-/* Opens the search's starts. */
-nav_status nav_frontier_init(nav_frontier *frontier, nav_search *search);
