@@ -128,6 +128,7 @@ static nav_status build_table(nav_table *table, const nav_table *old, const nav_
         nav_march march = {{{0, 0}, {layout->width - 1, layout->height - 1}}, NAV_NO_NODE, build, 0};
         status = nav_field_march(field, &view, &values, &march);
     }
+    ((nav_field_table *)table)->repaired = repaired;
     nav_free(values.items);
     count_bytes(table);
     return status;

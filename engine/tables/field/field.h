@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     nav_table table;
     nav_field field;
+    bool repaired; /* and not marched anew */
 } nav_field_table;
 
 extern const nav_table_class nav_field_class;
