@@ -5,6 +5,7 @@ import contextlib
 import json
 import pathlib
 import re
+import shutil
 import socket
 import subprocess
 import time
@@ -34,7 +35,8 @@ def nginx(folder: pathlib.Path, body: str) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     (folder / "nginx.conf").write_text(NGINX_CONFIGURATION.format(port=port, body=body))
-    with subprocess.Popen(["/usr/sbin/nginx", "-p", str(folder), "-c", "nginx.conf", "-e", "stderr"]) as process:
+    program = shutil.which("nginx") or "/usr/sbin/nginx"
+    with subprocess.Popen([program, "-p", str(folder), "-c", "nginx.conf", "-e", "stderr"]) as process:
         try:
             while process.poll() is None:
                 with socket.socket() as client:
