@@ -40,7 +40,8 @@ static ssize_t read_stream(void *context, uint64_t position, char *buffer, size_
 static struct MHD_Response *create_response(nav_connection *connection)
 {
     nav_request *request = &connection->request;
-    if (request->stream)
+    /* libmicrohttpd would send a stream's last chunk even after a HEAD, ahead of the connection's next reply. */
+    if (request->stream && strcmp(connection->method, "HEAD") != 0)
         return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 4096, read_stream, connection, NULL);
     if (request->reply.failed)
         return NULL;

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from navd import Server
-from wire import FIELD, OPEN_GRID, Wire, encode, eventually
+from wire import FIELD, OPEN_GRID, Events, Wire, encode, eventually
 
 
 @pytest.fixture(scope="module")
@@ -42,10 +42,17 @@ def test_head_is_get_without_the_body(server, grid, path):
     assert int(head.headers["Content-Length"]) == len(get.body) > 0
 
 
-def test_head_of_an_event_stream_ends(server, grid):
+def test_head_of_an_event_stream_has_no_body(server, grid):
     with Wire(server) as wire:
-        received = wire.send("HEAD", grid.url + "/events", None, {"Connection": "close"}).rest()
-    assert received.startswith(b"HTTP/1.1 200") and b"data:" not in received
+        received = wire.send("HEAD", grid.url + "/events").send("GET", "/healthz", None, {"Connection": "close"}).rest()
+    head, following = received.split(b"\r\n\r\n", 1)
+    assert b"text/event-stream" in head and following.startswith(b"HTTP/1.1 200")
+
+
+def test_an_event_stream_has_heartbeats_and_outlasts_the_timeouts():
+    with Server("--request-timeout", 1, "--idle-timeout", 2) as server, Events(server.put(OPEN_GRID)) as events:
+        assert events.next()["version"] == 1
+        assert [events.stream.readline() for _ in range(2)] == [b"\n", b": heartbeat\n"]
 
 
 @pytest.mark.parametrize("path", ["/v2/maps", "/v1", "/v1/maps/grid/teleport", "/v1/maps/grid/path/more",
