@@ -76,6 +76,7 @@ typedef struct {
     nav_registry *registry;
     uv_thread_t thread;
     const char *map; /* whose turn it has, under the queue's lock */
+    bool putting;    /* in that turn, a whole map */
     char name[NAV_NAME_SIZE];
     nav_scratch scratch;
     double deadline;

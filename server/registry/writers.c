@@ -61,17 +61,36 @@ static bool is_taken(const nav_registry *registry, const char *map)
     return false;
 }
 
-/* The first change whose map is free and, if it is a PATCH, that map's PATCHes that follow it. */
+static bool is_first_of_its_map(const nav_registry *registry, const nav_change *change)
+{
+    const nav_change *first = TAILQ_FIRST(&registry->changes);
+    while (strcmp(first->map, change->map) != 0)
+        first = TAILQ_NEXT(first, link);
+    return first == change;
+}
+
+/* Whole maps can take minutes to make, so they leave one writer to the edits. */
+static bool can_begin(const nav_registry *registry, const nav_change *change)
+{
+    size_t putting = 0;
+    for (size_t i = 0; i < NAV_WRITERS; i++)
+        putting += registry->writers[i].map && registry->writers[i].putting;
+    return (change->type != NAV_PUT_MAP || putting < NAV_WRITERS - 1) && !is_taken(registry, change->map) &&
+           is_first_of_its_map(registry, change);
+}
+
+/* The first change that can begin and, if it is a PATCH, that map's PATCHes that follow it. */
 static size_t take_turn(nav_writer_thread *writer, nav_change **taken)
 {
     nav_registry *registry = writer->registry;
     nav_change *change = TAILQ_FIRST(&registry->changes);
-    while (change && is_taken(registry, change->map))
+    while (change && !can_begin(registry, change))
         change = TAILQ_NEXT(change, link);
     if (!change)
         return 0;
     snprintf(writer->name, sizeof writer->name, "%s", change->map);
     writer->map = writer->name;
+    writer->putting = change->type == NAV_PUT_MAP;
     size_t count = 0;
     for (nav_change *next; change && count < NAV_MOST_PATCHES_AT_ONCE; change = next) {
         next = TAILQ_NEXT(change, link);

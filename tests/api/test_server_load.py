@@ -140,6 +140,21 @@ def test_the_queues_are_bounded():
             server.call(*request).ok()
 
 
+@pytest.mark.threaded
+def test_long_puts_leave_a_writer_for_other_maps_and_are_not_overtaken(faulty):
+    other = faulty.put(OPEN_GRID)
+    with wires(faulty, 5) as clients:
+        with faulty.holding(WRITERS):
+            for index, wire in enumerate(clients[:4], 1):
+                wire.send("PUT", f"/v1/maps/m{index}", OPEN_GRID)
+                eventually(lambda: faulty.control.waiting == min(index, 3))
+            await_metric(faulty, "queue_writes", 1)
+            clients[4].send("DELETE", "/v1/maps/m4")
+            await_metric(faulty, "queue_writes", 2)
+            faulty.call("DELETE", other.url).ok()  # it allocates nothing, so it is not held
+        assert [wire.reply().status for wire in clients] == [201] * 4 + [204]
+
+
 def test_a_batch_takes_one_place_in_the_queue():
     with FaultyServer("--threads", 8, "--max-queue", 2) as server, wires(server, 3) as clients:
         grid = server.put(OPEN_GRID)
