@@ -4,10 +4,10 @@
 #include "engine/geometry/point.h"
 
 #include <malloc.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum { BACKGROUND_NICENESS = 5 };
 
@@ -40,11 +40,16 @@ bool nav_memory_is_tight(size_t more)
     return nav_memory_used() + more > nav_memory_budget() - nav_memory_budget() / 8;
 }
 
+/* Not uv_resident_set_memory: it closes its file behind ThreadSanitizer's back, which then reports false races. */
 size_t nav_memory_resident(void)
 {
-    size_t bytes = 0;
-    uv_resident_set_memory(&bytes);
-    return bytes;
+    size_t pages = 0;
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file)
+        return 0;
+    bool known = fscanf(file, "%*u %zu", &pages) == 1;
+    fclose(file);
+    return known ? pages * (size_t)sysconf(_SC_PAGESIZE) : 0;
 }
 
 /* Each thread's heap keeps what was freed below its last live block, so together they could hold several budgets. */

@@ -86,10 +86,11 @@ def test_a_full_server_still_answers_and_deletes(tight):
     while (reply := grid.table(f"t{count}", FIELD)).status == 201:
         count += 1
     reply.problem(507, "out_of_memory")
-    assert 24 << 20 < metric(tight, "memory_used_bytes") <= 32 << 20
+    assert 24 << 20 < metric(tight, "memory_used_bytes") <= 29 << 20
     search = {"map": grid.name, "query": "path", "from": [0, 0], "to": [149, 149], "algorithm": "dijkstra"}
     for _ in range(5):  # together they want more than is left, and must not keep it afterwards
         assert tight.call("POST", "/v1/batch", {"queries": [search] * 32}).status in (200, 507)
+    eventually(lambda: metric(tight, "memory_used_bytes") <= 29 << 20)
     with Wire(tight) as newcomer:
         assert newcomer.send("GET", grid.url + "/path?from=0,0&to=149,0&algorithm=dijkstra").reply().ok()["cost"] == 149
         assert newcomer.send("GET", grid.url + "/flow?table=t0&points=2,0").reply().ok()["times"] == [2]
