@@ -21,7 +21,7 @@ static inline bool find_improving(nav_marks *marks, double so_far, const nav_arc
         const nav_mark *there = nav_marks_place(marks, arcs[i].to);
         if (!there)
             return false;
-        improving = 2 * improving + (nav_mark_outdated(marks, there) | nav_cheaper(so_far + arcs[i].cost, there->cost));
+        improving = 2 * improving + ((int)nav_mark_outdated(marks, there) | nav_cheaper(so_far + arcs[i].cost, there->cost));
     }
     *bits = improving;
     return true;
@@ -42,8 +42,8 @@ static inline nav_status expand(nav_search *search, nav_frontier *frontier, nav_
             double cost = so_far + arc.cost;
             nav_mark *there = nav_marks_at(marks, arc.to);
             /* Two arcs may lead to one node. */
-            bool better = nav_cheaper(cost, there->cost) & (reopens | !nav_mark_closed(there));
-            if (!(better | nav_mark_outdated(marks, there)) || !nav_search_admits(search, arc.to, cost, 0))
+            bool better = (int)nav_cheaper(cost, there->cost) & (reopens | !nav_mark_closed(there));
+            if (!((int)better | nav_mark_outdated(marks, there)) || !nav_search_admits(search, arc.to, cost, 0))
                 continue;
             *there = (nav_mark){cost, node, marks->stamp};
             if (!nav_frontier_push(frontier, (search->greedy ? 0 : cost) + nav_estimate_of(&search->estimate, arc.to),

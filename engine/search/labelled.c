@@ -89,6 +89,8 @@ static nav_status run_labelling(labelling *run)
     nav_search *search = run->search;
     nav_scratch *scratch = search->view->scratch;
     NAV_TRY(nav_search_begin(search));
+    if (!NAV_RESERVE(&run->labels, 256))
+        return NAV_NO_MEMORY;
     NAV_TRY(offer(run, (label){0, *search->starts, 0, NO_LABEL, NO_LABEL}));
     for (uint32_t turn = 0; run->breadth_first ? turn < run->labels.count : scratch->heap.count > 0; turn++) {
         uint32_t index = run->breadth_first ? turn : nav_heap_pop(&scratch->heap).node;

@@ -34,8 +34,11 @@ static void run_all(const nav_pairs_kernels *kernels, int seed, results *out)
         for (nav_node to = 0; to < NAV_BLOCK; to++)
             if (to != node && left.at[node][to] < INFINITY)
                 arcs[count++] = (nav_arc){left.at[node][to], to};
+        double least_cost = INFINITY;
+        for (size_t i = 0; i < count; i++)
+            least_cost = fmin(least_cost, arcs[i].cost);
         nav_strip finished = {&out->closed.at[0][0], NAV_BLOCK}, unfinished = {&out->swept.at[0][NAV_STRIP], NAV_BLOCK};
-        out->hopless[node] = kernels->choose(finished, node, (nav_arcs){arcs, count}, &out->entries[node]);
+        out->hopless[node] = kernels->choose(finished, node, (nav_arcs){arcs, count}, least_cost, &out->entries[node]);
         out->fell[node] = kernels->pull(unfinished, node, (nav_arcs){arcs, count % 3});
         kernels->push(unfinished, node, (nav_arcs){arcs, count / 2});
     }

@@ -51,15 +51,14 @@ static nav_node least_connected(const adjacency *near, uint32_t count)
 /* Takes a node out, lists its neighbours, and joins them to one another. */
 static nav_status eliminate(adjacency *near, nav_node pivot, nav_nodes *neighbours)
 {
-    if (!NAV_RESERVE(neighbours, neighbours->count + near->degrees[pivot]))
-        return NAV_NO_MEMORY;
     uint64_t *own = &near->bits[pivot * near->words], pivot_bit = 1ULL << pivot % WORD;
     size_t first = neighbours->count;
     own[pivot / WORD] &= ~pivot_bit;
     near->degrees[pivot] = ELIMINATED;
     for (size_t word = 0; word < near->words; word++)
         for (uint64_t left = own[word]; left; left &= left - 1)
-            neighbours->items[neighbours->count++] = (nav_node)(word * WORD + __builtin_ctzll(left));
+            if (!NAV_PUSH(neighbours, (nav_node)(word * WORD + __builtin_ctzll(left))))
+                return NAV_NO_MEMORY;
     for (size_t i = first; i < neighbours->count; i++) {
         nav_node node = neighbours->items[i];
         uint64_t *theirs = &near->bits[node * near->words];

@@ -31,8 +31,11 @@ typedef struct {
     bool (*pull)(nav_strip strip, nav_node node, nav_arcs arcs);
     /* Lowers the distances of the nodes that these arcs come from, by way of this one. */
     void (*push)(nav_strip strip, nav_node node, nav_arcs arcs);
-    /* Finds which of the arcs begins a cheapest way to each target. Returns how many that have a way got no hop. */
-    int (*choose)(nav_strip strip, nav_node node, nav_arcs arcs, nav_strip_entries *entries);
+    /*
+     * Finds which of the arcs, none cheaper than `least_cost`, begins a cheapest way to each target. Returns how many
+     * targets have a way but got no hop.
+     */
+    int (*choose)(nav_strip strip, nav_node node, nav_arcs arcs, double least_cost, nav_strip_entries *entries);
     /* into[i] = min(into[i], step + onward[i]), all of them at most NAV_NO_BOUND. `count` is in whole blocks. */
     void (*tighten)(uint16_t *restrict into, uint16_t step, const uint16_t *restrict onward, size_t count);
 } nav_pairs_kernels;

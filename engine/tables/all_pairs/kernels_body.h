@@ -89,10 +89,10 @@ TARGET static inline NAME(mask) NAME(blend)(NAME(mask) condition, NAME(mask) yes
     return (condition & yes) | (~condition & no);
 }
 
-TARGET static int NAME(choose)(nav_strip strip, nav_node node, nav_arcs arcs, nav_strip_entries *entries)
+/* A hop must lead strictly nearer, or hops could form a loop. That goes without asking unless an arc is `slight`. */
+TARGET static inline __attribute__((always_inline)) void NAME(find_hops)(nav_strip strip, nav_node node, nav_arcs arcs, bool slight, int64_t *chosen)
 {
-    _Alignas(nav_block) int64_t chosen[NAV_STRIP];
-    const NAME(vector) never = (NAME(vector)){0} + INFINITY;
+    const NAME(mask) never = (NAME(mask))((NAME(vector)){0} + INFINITY);
     for (int first = 0; first < NAV_STRIP / LANES; first += ACROSS) {
         const NAME(vector) *here = NAME(lanes)(strip, node) + first;
         NAME(vector) best[ACROSS];
@@ -108,11 +108,9 @@ TARGET static int NAME(choose)(nav_strip strip, nav_node node, nav_arcs arcs, na
             KEEP(hop);
 #pragma GCC unroll 4
             for (int v = 0; v < ACROSS; v++) {
-                /* Strictly nearer, or free edges could form a loop. */
-                NAME(mask) nearer = there[v] < here[v];
-                NAME(vector)
-                cost =
-                    (NAME(vector))NAME(blend)(nearer, (NAME(mask))(there[v] + arcs.items[i].cost), (NAME(mask))never);
+                NAME(vector) cost = there[v] + arcs.items[i].cost;
+                if (slight)
+                    cost = (NAME(vector))NAME(blend)(there[v] < here[v], (NAME(mask))cost, never);
                 hops[v] = NAME(blend)(cost < best[v], hop, hops[v]);
                 best[v] = MIN(cost, best[v]);
             }
@@ -121,6 +119,20 @@ TARGET static int NAME(choose)(nav_strip strip, nav_node node, nav_arcs arcs, na
         for (int v = 0; v < ACROSS; v++)
             ((NAME(mask) *)chosen)[first + v] = hops[v];
     }
+}
+
+TARGET static int NAME(choose)(nav_strip strip, nav_node node, nav_arcs arcs, double least_cost, nav_strip_entries *entries)
+{
+    _Alignas(nav_block) int64_t chosen[NAV_STRIP];
+    NAME(mask) slight = {0};
+    for (int v = 0; v < NAV_STRIP / LANES; v++) {
+        NAME(vector) here = NAME(lanes)(strip, node)[v];
+        slight |= (here * (4 * NAV_COST_NOISE) >= least_cost) & (here < INFINITY);
+    }
+    if (ANY(slight))
+        NAME(find_hops)(strip, node, arcs, true, chosen);
+    else
+        NAME(find_hops)(strip, node, arcs, false, chosen);
     const double *distances = strip.distances + node * strip.stride;
     int hopless = 0;
     for (int lane = 0; lane < NAV_STRIP; lane++) {

@@ -103,6 +103,8 @@ static nav_status offer_arc(row_work *work, nav_node from, nav_node to, double c
     double onward = rough_distance(work, to);
     if (onward == INFINITY || plainly_less(rough_distance(work, from), cost + onward))
         return NAV_OK;
+    if (plainly_less(cost + onward, rough_distance(work, from)))
+        NAV_TRY(own_row(work)); /* copying first brings the row into the cache, for the walk along its hops */
     NAV_TRY(exact_distance(work, to, &onward));
     return offer(work, from, cost + onward, to);
 }

@@ -22,7 +22,7 @@ nav_status nav_exits_list(nav_solving *run, size_t group, const nav_block *dista
         }
         exits->direct[i] = distances && count - first + 1 == run->graph->nodes.count;
         exits->arcs.count = exits->direct[i] ? first : count;
-        exits->first[i + 1] = (uint32_t)exits->arcs.count;
+        nav_exits_end(exits, i);
     }
     return NAV_OK;
 }
@@ -32,8 +32,9 @@ static bool find_entries(const nav_solving *run, nav_strip strip, nav_node first
                          nav_strip_entries *entries)
 {
     const nav_exits *exits = &run->exits[node / NAV_BLOCK];
-    int hopless = run->kernels->choose(strip, node, nav_exits_of(exits, node % NAV_BLOCK), entries);
-    if (!exits->direct[node % NAV_BLOCK])
+    size_t member = node % NAV_BLOCK;
+    int hopless = run->kernels->choose(strip, node, nav_exits_of(exits, member), exits->least_costs[member], entries);
+    if (!exits->direct[member])
         return hopless > (node - first_target < NAV_STRIP); /* a target needs no hop to itself */
     for (nav_node lane = 0; lane < NAV_STRIP; lane++)
         entries->hops[lane] = first_target + lane == node ? NAV_NO_HOP : (uint16_t)(first_target + lane);

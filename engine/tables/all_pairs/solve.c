@@ -24,7 +24,7 @@ static nav_status fill_rows(nav_solving *run)
 
 nav_status nav_all_pairs_solve(nav_all_pairs *pairs, const nav_build *build)
 {
-    nav_solving run = {nav_graph_of(pairs->table.map), pairs, build, nav_pairs_kernels_at(0)};
+    nav_solving run = {(const nav_graph *)pairs->table.map, pairs, build, nav_pairs_kernels_at(0)};
     size_t count = run.graph->nodes.count;
     run.side = (count + NAV_BLOCK - 1) / NAV_BLOCK;
     if (nav_memory_has_room(count * count * NAV_PAIR_BYTES))

@@ -8,6 +8,7 @@
 typedef struct {
     NAV_ARRAY(nav_arc) arcs;
     uint32_t first[NAV_BLOCK + 1];
+    double least_costs[NAV_BLOCK];
     bool direct[NAV_BLOCK]; /* the node's cheapest way to every other is one arc, so none is listed */
 } nav_exits;
 
@@ -15,6 +16,17 @@ static inline nav_arcs nav_exits_of(const nav_exits *exits, size_t member)
 {
     size_t count = exits->first[member + 1] - exits->first[member];
     return (nav_arcs){count ? exits->arcs.items + exits->first[member] : NULL, count};
+}
+
+/* Once a member's arcs have been added to the list. */
+static inline void nav_exits_end(nav_exits *exits, size_t member)
+{
+    exits->first[member + 1] = (uint32_t)exits->arcs.count;
+    nav_arcs arcs = nav_exits_of(exits, member);
+    double least = INFINITY;
+    for (size_t i = 0; i < arcs.count; i++)
+        least = nav_min(least, arcs.items[i].cost);
+    exits->least_costs[member] = least;
 }
 
 typedef struct {

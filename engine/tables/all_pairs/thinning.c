@@ -50,9 +50,13 @@ static void enter_arcs(const thinning *thin, nav_node node, nav_arcs arcs)
     uint16_t *bounds = &thin->bounds[node * thin->width];
     for (size_t to = 0; to < thin->width; to++)
         bounds[to] = NAV_NO_BOUND;
-    for (size_t i = 0; i < arcs.count; i++)
+    nav_arcs next = nav_graph_arcs_if_enabled(thin->run->graph, node + 1, false);
+    for (size_t i = 0; i < arcs.count; i++) {
+        if (i < next.count)
+            __builtin_prefetch(&next.items[i]);
         if (nav_graph_arc_is_open(thin->run->graph, &arcs.items[i]))
             bounds[arcs.items[i].to] = in_units(thin, arcs.items[i].cost);
+    }
 }
 
 /*
@@ -95,7 +99,7 @@ static nav_status thin_group(const thinning *thin, size_t group, pass stage)
         }
         if (arcs.count)
             exits->arcs.count += keep_unbeaten(thin, node, arcs, through, exits->arcs.items + exits->arcs.count);
-        exits->first[i + 1] = (uint32_t)exits->arcs.count;
+        nav_exits_end(exits, i);
     }
     return nav_deadline_check(&thin->run->build->scratch->deadline);
 }

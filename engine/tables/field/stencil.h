@@ -57,7 +57,7 @@ static inline float nav_stencil_solve(nav_axis_times across, nav_axis_times down
     float discriminant = weights * slowness * slowness - x.weight * y.weight * apart * apart;
     float both = x.base + (y.weight * apart + sqrtf(nav_greater(discriminant, 0))) / weights;
     float alone = nav_lesser(x.alone, y.alone);
-    int valid = (discriminant > 0) & (both >= nav_greater(x.base, y.base)) &
+    int valid = (int)(discriminant > 0) & (both >= nav_greater(x.base, y.base)) &
                 (both - nav_greater(x.near, y.near) >= NAV_CAUSAL_GAP * slowness);
     return valid ? nav_lesser(both, alone) : alone;
 }
