@@ -53,6 +53,7 @@ engine_sources = files(
   'tables/all_pairs/elimination.c',
   'tables/all_pairs/kernels.c',
   'tables/all_pairs/repair.c',
+  'tables/all_pairs/rough.c',
   'tables/all_pairs/rows.c',
   'tables/all_pairs/solve.c',
   'tables/all_pairs/thinning.c',

@@ -40,6 +40,26 @@ def bench_dense(folder: pathlib.Path) -> Iterator[Row]:
     yield from dense_rows(folder, 2048, 2)
 
 
+def bench_dense_shapes(folder: pathlib.Path) -> Iterator[Row]:
+    """The more arcs are cheapest ways themselves, the less the 16-bit stage can rule out."""
+    random = np.random.default_rng(1)
+    points = random.uniform(0, 1000, (1024, 2))
+    distances = np.linalg.norm(points[:, None] - points, axis=2)
+    shapes = {
+        "costs 1 to 10": random.uniform(1, 10, distances.shape) * (distances > 0),
+        "1 to 1.2 times the distance": distances * random.uniform(1, 1.2, distances.shape),
+        "the distance": distances,
+    }
+    for name, costs in shapes.items():
+        file = write_dimacs(folder / "complete.gr", costs)
+        ours, scipy = best_of(
+            3,
+            lambda: time_build(file, ALL_PAIRS),
+            lambda: cpu_seconds(lambda: csgraph.floyd_warshall(costs, return_predecessors=True)),
+        )
+        yield speedup(f"Floyd-Warshall, complete, 1,024, {name}", ours, "SciPy", scipy)
+
+
 def bench_sparse(folder: pathlib.Path) -> Iterator[Row]:
     _, costs = road_graph(2048)
     file = write_dimacs(folder / "roads.gr", costs)

@@ -90,9 +90,22 @@ static double cost_with_outliers(uint32_t from, uint32_t to)
     return random_between(1, 100) * (to >= 195 ? 1e7 : 1);
 }
 
+/* Many ways differ by less than the bounds can tell. */
+static double nearly_whole_cost(uint32_t from, uint32_t to)
+{
+    return 1 + random_below(30) + random_between(0, 1e-4);
+}
+
+/* Runs of tiny arcs, each rounded up to a unit, make the bounds so loose that they point the wrong way. */
+static double runs_of_tiny_costs(uint32_t from, uint32_t to)
+{
+    return to + 1 == from && from % 50 ? 1e-6 : one_in(100) ? random_between(0.05, 0.2) : random_between(1, 100);
+}
+
 START_TEST(dense_graphs_are_thinned)
 {
-    double (*const costs[])(uint32_t, uint32_t) = {real_cost, cost_from_zero, whole_cost, cost_with_outliers};
+    double (*const costs[])(uint32_t, uint32_t) = {real_cost,          cost_from_zero,    whole_cost,
+                                                   cost_with_outliers, nearly_whole_cost, runs_of_tiny_costs};
     ck_assert_int_eq(check_fresh_table(make_graph(197, costs[_i])), NAV_PAIRS_THINNED);
 }
 
@@ -114,7 +127,7 @@ static double narrow_cost(uint32_t from, uint32_t to)
 /* It thins to one long chain, which settles too slowly. */
 static double cheap_chain(uint32_t from, uint32_t to)
 {
-    return from + 1 == to || to + 1 == from ? 0.1 : 1000;
+    return from + 1 == to || to + 1 == from ? 0.1 : random_between(30, 3000);
 }
 
 START_TEST(other_graphs_go_in_blocks)
@@ -153,7 +166,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, small_graphs_of_any_size_and_density, 0, COST_STYLES);
     tcase_add_loop_test(tests, sparse_graphs_are_eliminated, 0, 2 * COST_STYLES);
-    tcase_add_loop_test(tests, dense_graphs_are_thinned, 0, 4);
+    tcase_add_loop_test(tests, dense_graphs_are_thinned, 0, 6);
     tcase_add_loop_test(tests, dense_graphs_with_closed_parts, 0, COST_STYLES);
     tcase_add_loop_test(tests, other_graphs_go_in_blocks, 0, 3);
     tcase_add_loop_test(tests, repairs_follow_any_edits, 0, 60);

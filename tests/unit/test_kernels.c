@@ -6,7 +6,9 @@ typedef struct {
     nav_block closed, relaxed, swept;
     nav_strip_entries entries[NAV_BLOCK];
     int hopless[NAV_BLOCK], fell[NAV_BLOCK];
-    uint16_t bounds[3 * NAV_BLOCK];
+    nav_bound_row bounds[2 * NAV_BLOCK];
+    nav_arc near[NAV_BLOCK][NAV_BLOCK];
+    size_t near_counts[NAV_BLOCK], shortfall;
 } results;
 
 static void fill(nav_block *block, cost_style style)
@@ -14,6 +16,32 @@ static void fill(nav_block *block, cost_style style)
     for (int i = 0; i < NAV_BLOCK; i++)
         for (int j = 0; j < NAV_BLOCK; j++)
             block->at[i][j] = i == j ? 0 : one_in(4) ? random_arc_cost(style) : INFINITY;
+}
+
+static uint16_t random_bound(void)
+{
+    return (uint16_t)(one_in(500) ? NAV_NO_BOUND : one_in(500) ? 0 : random_below(NAV_NO_BOUND));
+}
+
+static void run_on_bounds(const nav_pairs_kernels *kernels, results *out)
+{
+    static nav_bound_steps left[NAV_COUNT(out->bounds)];
+    nav_bound_row right[NAV_BLOCK];
+    for (size_t i = 0; i < NAV_COUNT(left); i++) {
+        for (size_t j = 0; j < NAV_BLOCK; j++) {
+            out->bounds[i].to[j] = random_bound();
+            left[i].to[j] = random_bound() * 0x10001U;
+            right[i % NAV_BLOCK].to[j] = random_bound();
+        }
+    }
+    kernels->tighten(out->bounds, left, right, NAV_COUNT(left));
+    for (nav_node node = 0; node < NAV_BLOCK; node++) {
+        nav_arc arcs[NAV_BLOCK];
+        for (nav_node to = 0; to < NAV_BLOCK; to++)
+            arcs[to] = (nav_arc){.to = to, .flags = random_bound()};
+        out->near_counts[node] = kernels->sift(right->to, node, (nav_arcs){arcs, NAV_BLOCK}, 9, out->near[node]);
+    }
+    out->shortfall = kernels->shortfall((nav_strip){&out->swept.at[0][0], NAV_BLOCK}, right->to, NAV_BLOCK, 99.5);
 }
 
 static void run_all(const nav_pairs_kernels *kernels, int seed, results *out)
@@ -42,12 +70,7 @@ static void run_all(const nav_pairs_kernels *kernels, int seed, results *out)
         out->fell[node] = kernels->pull(unfinished, node, (nav_arcs){arcs, count % 3});
         kernels->push(unfinished, node, (nav_arcs){arcs, count / 2});
     }
-    uint16_t onward[NAV_COUNT(out->bounds)];
-    for (size_t i = 0; i < NAV_COUNT(onward); i++) {
-        out->bounds[i] = (uint16_t)random_below(NAV_NO_BOUND + 1);
-        onward[i] = (uint16_t)random_below(NAV_NO_BOUND + 1);
-    }
-    kernels->tighten(out->bounds, (uint16_t)random_below(NAV_NO_BOUND + 1), onward, NAV_COUNT(onward));
+    run_on_bounds(kernels, out);
 }
 
 START_TEST(all_versions_give_the_same_bits)

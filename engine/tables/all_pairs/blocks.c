@@ -65,7 +65,7 @@ static void write_column(void *argument, size_t column)
     const matrix *all = argument;
     for (nav_node first = (nav_node)column * NAV_BLOCK; first < (column + 1) * NAV_BLOCK; first += NAV_STRIP)
         if (first < all->run->graph->nodes.count && nav_solving_goes_on(all->run, NAV_OK))
-            nav_solving_write(all->run, (nav_strip){distance_at(all, 0, first), NAV_BLOCK}, first);
+            nav_solving_write(all->run, all->run->exits, (nav_strip){distance_at(all, 0, first), NAV_BLOCK}, first);
 }
 
 nav_status nav_solve_in_blocks(nav_solving *run)
@@ -76,7 +76,7 @@ nav_status nav_solve_in_blocks(nav_solving *run)
     matrix all = {run, nav_block_align(allocation), 0};
     nav_build_for(run->build, run->side, enter_arcs, &all);
     for (; all.round < run->side && nav_solving_goes_on(run, NAV_OK); all.round++) {
-        nav_build_report(run->build, 0.95 * (double)all.round / (double)run->side);
+        nav_solving_report(run, 0.95 * (double)all.round / (double)run->side);
         run->kernels->close(block_at(&all, all.round, all.round));
         nav_build_for(run->build, run->side, relax_pivot_column, &all);
         nav_build_for(run->build, run->side, relax_other_column, &all);

@@ -176,7 +176,7 @@ static nav_arcs arcs_of(const elimination *plan, const nav_arc *list, uint32_t r
     return (nav_arcs){list + plan->first[rank], plan->first[rank + 1] - plan->first[rank]};
 }
 
-static bool sweep(nav_solving *run, const void *context, nav_strip strip, nav_node first_target, void *room)
+static const nav_exits *sweep(nav_solving *run, void *context, nav_strip strip, nav_node first_target, void *room)
 {
     const elimination *plan = context;
     const nav_pairs_kernels *kernels = run->kernels;
@@ -191,7 +191,7 @@ static bool sweep(nav_solving *run, const void *context, nav_strip strip, nav_no
     }
     for (uint32_t rank = plan->count; rank-- > 0;)
         kernels->pull(strip, plan->order[rank], arcs_of(plan, plan->outward, rank));
-    return true;
+    return run->exits;
 }
 
 static nav_status carry_out(elimination *plan, bool *solved)

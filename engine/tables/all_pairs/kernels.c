@@ -7,6 +7,7 @@
 #define LANES 2
 #define ACROSS 2
 #define MIN(a, b) ((NAME(vector)){nav_min((a)[0], (b)[0]), nav_min((a)[1], (b)[1])})
+#define LEAST(a, b) ((a) ^ (((a) ^ (b)) & (NAME(bounds))((b) < (a))))
 #define SUM(vector, number, ones) ((vector) + (number))
 #define ANY(mask) (((mask)[0] | (mask)[1]) != 0)
 #define KEEP(vector) (void)(vector)
@@ -20,6 +21,7 @@
 #define LANES 4
 #define ACROSS 2
 #define MIN(a, b) _mm256_min_pd(a, b)
+#define LEAST(a, b) _mm256_min_epu16((__m256i)(a), (__m256i)(b))
 #define SUM(vector, number, ones) ((vector) + (number))
 #define ANY(mask) (!_mm256_testz_si256((__m256i)(mask), (__m256i)(mask)))
 #define KEEP(vector) __asm__("" : "+x"(vector))
@@ -30,6 +32,7 @@
 #define LANES 8
 #define ACROSS 4
 #define MIN(a, b) _mm512_min_pd(a, b)
+#define LEAST(a, b) _mm512_min_epu16((__m512i)(a), (__m512i)(b))
 /* Times one, the multipliers add to the same bits, and leave the adders to MIN. */
 #define SUM(vector, number, ones) _mm512_fmadd_pd(vector, ones, _mm512_set1_pd(number))
 #define ANY(mask) (_mm512_test_epi64_mask((__m512i)(mask), (__m512i)(mask)) != 0)
@@ -41,10 +44,12 @@ const nav_pairs_kernels *nav_pairs_kernels_at(size_t rank)
 {
     static const nav_pairs_kernels versions[] = {
 #ifdef __x86_64__
-        {"avx512", avx512_close, avx512_relax, avx512_pull, avx512_push, avx512_choose, avx512_tighten},
-        {"avx2", avx2_close, avx2_relax, avx2_pull, avx2_push, avx2_choose, avx2_tighten},
+        {"avx512", avx512_close, avx512_relax, avx512_pull, avx512_push, avx512_choose, avx512_tighten, avx512_sift,
+         avx512_shortfall},
+        {"avx2", avx2_close, avx2_relax, avx2_pull, avx2_push, avx2_choose, avx2_tighten, avx2_sift, avx2_shortfall},
 #endif
-        {"portable", portable_close, portable_relax, portable_pull, portable_push, portable_choose, portable_tighten},
+        {"portable", portable_close, portable_relax, portable_pull, portable_push, portable_choose, portable_tighten,
+         portable_sift, portable_shortfall},
     };
 #ifdef __x86_64__
     bool avx512 =

@@ -9,6 +9,16 @@ typedef struct {
     _Alignas(64) double at[NAV_BLOCK][NAV_BLOCK];
 } nav_block;
 
+/* Upper bounds on a node's distances to a block of targets. Any two can be added, since none is above NAV_NO_BOUND. */
+typedef struct {
+    _Alignas(64) uint16_t to[NAV_BLOCK];
+} nav_bound_row;
+
+/* The same with each bound in both halves of a word, which a load can spread over a vector by itself. */
+typedef struct {
+    uint32_t to[NAV_BLOCK];
+} nav_bound_steps;
+
 /* The distances from every node to NAV_STRIP targets. Each node's are aligned as a block is. */
 typedef struct {
     double *distances;
@@ -36,8 +46,16 @@ typedef struct {
      * targets have a way but got no hop.
      */
     int (*choose)(nav_strip strip, nav_node node, nav_arcs arcs, double least_cost, nav_strip_entries *entries);
-    /* into[i] = min(into[i], step + onward[i]), all of them at most NAV_NO_BOUND. `count` is in whole blocks. */
-    void (*tighten)(uint16_t *restrict into, uint16_t step, const uint16_t *restrict onward, size_t count);
+
+    /* As `relax`, for `count` rows, which is a whole number of blocks. */
+    void (*tighten)(nav_bound_row *into, const nav_bound_steps *left, const nav_bound_row *right, size_t count);
+    /*
+     * In these two, `bounds` are a strip's, in the first of all nodes' rows. The first copies the arcs whose `flags`
+     * plus the bound at their head come within the slack of the node's own, for some target, and counts them.
+     */
+    size_t (*sift)(const uint16_t *bounds, nav_node node, nav_arcs arcs, uint16_t slack, nav_arc *near);
+    /* The most whole units by which a distance lies below its bound, or one more. */
+    uint16_t (*shortfall)(nav_strip strip, const uint16_t *bounds, uint32_t count, double per_cost);
 } nav_pairs_kernels;
 
 /* The versions that this processor can run, the fastest first and the portable one last; NULL past them. */

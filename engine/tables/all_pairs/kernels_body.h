@@ -1,7 +1,7 @@
 /*
  * One version of the kernels; kernels.c includes this once for each. It is given NAME(x), TARGET (an attribute), LANES,
- * ACROSS (how many vectors of each of four rows fit in the registers), MIN(a, b), SUM(vector, number, ones),
- * ANY(mask), and KEEP(vector), which hides from the compiler what a register holds.
+ * ACROSS (how many vectors of each of four rows fit in the registers), MIN(a, b), LEAST(a, b) for bounds,
+ * SUM(vector, number, ones), ANY(mask), and KEEP(vector), which hides from the compiler what a register holds.
  */
 
 typedef double NAME(vector) __attribute__((vector_size(LANES * sizeof(double)), may_alias));
@@ -90,7 +90,8 @@ TARGET static inline NAME(mask) NAME(blend)(NAME(mask) condition, NAME(mask) yes
 }
 
 /* A hop must lead strictly nearer, or hops could form a loop. That goes without asking unless an arc is `slight`. */
-TARGET static inline __attribute__((always_inline)) void NAME(find_hops)(nav_strip strip, nav_node node, nav_arcs arcs, bool slight, int64_t *chosen)
+TARGET static inline __attribute__((always_inline)) void NAME(find_hops)(nav_strip strip, nav_node node, nav_arcs arcs,
+                                                                         bool slight, int64_t *chosen)
 {
     const NAME(mask) never = (NAME(mask))((NAME(vector)){0} + INFINITY);
     for (int first = 0; first < NAV_STRIP / LANES; first += ACROSS) {
@@ -121,7 +122,8 @@ TARGET static inline __attribute__((always_inline)) void NAME(find_hops)(nav_str
     }
 }
 
-TARGET static int NAME(choose)(nav_strip strip, nav_node node, nav_arcs arcs, double least_cost, nav_strip_entries *entries)
+TARGET static int NAME(choose)(nav_strip strip, nav_node node, nav_arcs arcs, double least_cost,
+                               nav_strip_entries *entries)
 {
     _Alignas(nav_block) int64_t chosen[NAV_STRIP];
     NAME(mask) slight = {0};
@@ -143,12 +145,65 @@ TARGET static int NAME(choose)(nav_strip strip, nav_node node, nav_arcs arcs, do
     return hopless;
 }
 
-TARGET static void NAME(tighten)(uint16_t *restrict into, uint16_t step, const uint16_t *restrict onward, size_t count)
+typedef uint16_t NAME(bounds) __attribute__((vector_size(LANES * sizeof(double)), may_alias));
+typedef uint32_t NAME(words) __attribute__((vector_size(LANES * sizeof(double)), may_alias));
+
+TARGET static void NAME(tighten)(nav_bound_row *into, const nav_bound_steps *left, const nav_bound_row *right,
+                                 size_t count)
 {
-    for (size_t i = 0; i < count / NAV_BLOCK * NAV_BLOCK; i++) {
-        uint16_t sum = (uint16_t)(step + onward[i]);
-        into[i] = sum < into[i] ? sum : into[i];
+    enum { WIDE = sizeof *into / sizeof(NAME(bounds)), ROWS = 4 * ACROSS / WIDE };
+    for (size_t i = 0; i < count; i += ROWS) {
+        NAME(bounds) best[ROWS * WIDE], *held = (NAME(bounds) *)&into[i];
+#pragma GCC unroll 16
+        for (int n = 0; n < ROWS * WIDE; n++)
+            best[n] = held[n];
+        for (int k = 0; k < NAV_BLOCK; k++) {
+#pragma GCC unroll 16
+            for (int n = 0; n < ROWS * WIDE; n++) {
+                NAME(bounds) step = (NAME(bounds))((NAME(words)){0} + left[i + n / WIDE].to[k]);
+                best[n] = (NAME(bounds))LEAST(best[n], step + ((const NAME(bounds) *)&right[k])[n % WIDE]);
+            }
+        }
+#pragma GCC unroll 16
+        for (int n = 0; n < ROWS * WIDE; n++)
+            held[n] = best[n];
     }
+}
+
+TARGET static size_t NAME(sift)(const uint16_t *bounds, nav_node node, nav_arcs arcs, uint16_t slack, nav_arc *near)
+{
+    enum { WIDE = NAV_STRIP * sizeof *bounds / sizeof(NAME(bounds)) };
+    NAME(bounds) limits[WIDE];
+    for (int v = 0; v < WIDE; v++) {
+        NAME(bounds) own = ((const NAME(bounds) *)&bounds[(size_t)node * NAV_BLOCK])[v];
+        /* Without a bound any arc may be the one. With a bound of 0 none is needed. */
+        limits[v] = ((own + (uint16_t)(slack + 1)) | (NAME(bounds))(own == NAV_NO_BOUND)) & (NAME(bounds))(own != 0);
+    }
+    size_t count = 0;
+    for (const nav_arc *arc = arcs.items; arc < arcs.items + arcs.count; arc++) {
+        const NAME(bounds) *onward = (const NAME(bounds) *)&bounds[(size_t)arc->to * NAV_BLOCK];
+        NAME(mask) below = {0};
+        for (int v = 0; v < WIDE; v++)
+            below |= (NAME(mask))LEAST(limits[v], onward[v] + arc->flags) ^ (NAME(mask))limits[v];
+        near[count] = *arc;
+        count += ANY(below);
+    }
+    return count;
+}
+
+TARGET static uint16_t NAME(shortfall)(nav_strip strip, const uint16_t *bounds, uint32_t count, double per_cost)
+{
+    int most[NAV_STRIP] = {0}, overall = 0;
+    for (size_t node = 0; node < count; node++) {
+        for (size_t lane = 0; lane < NAV_STRIP; lane++) {
+            double units = nav_min(strip.distances[node * strip.stride + lane] * per_cost, NAV_NO_BOUND);
+            int below = bounds[node * NAV_BLOCK + lane] - (int)units;
+            most[lane] = below > most[lane] ? below : most[lane];
+        }
+    }
+    for (size_t lane = 0; lane < NAV_STRIP; lane++)
+        overall = most[lane] > overall ? most[lane] : overall;
+    return (uint16_t)overall;
 }
 
 #undef NAME
@@ -156,6 +211,7 @@ TARGET static void NAME(tighten)(uint16_t *restrict into, uint16_t step, const u
 #undef LANES
 #undef ACROSS
 #undef MIN
+#undef LEAST
 #undef SUM
 #undef ANY
 #undef KEEP

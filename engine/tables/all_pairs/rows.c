@@ -28,10 +28,10 @@ nav_status nav_exits_list(nav_solving *run, size_t group, const nav_block *dista
 }
 
 /* Returns whether a hop is missing. */
-static bool find_entries(const nav_solving *run, nav_strip strip, nav_node first_target, nav_node node,
-                         nav_strip_entries *entries)
+static bool find_entries(const nav_solving *run, const nav_exits *groups, nav_strip strip, nav_node first_target,
+                         nav_node node, nav_strip_entries *entries)
 {
-    const nav_exits *exits = &run->exits[node / NAV_BLOCK];
+    const nav_exits *exits = &groups[node / NAV_BLOCK];
     size_t member = node % NAV_BLOCK;
     int hopless = run->kernels->choose(strip, node, nav_exits_of(exits, member), exits->least_costs[member], entries);
     if (!exits->direct[member])
@@ -41,7 +41,7 @@ static bool find_entries(const nav_solving *run, nav_strip strip, nav_node first
     return false;
 }
 
-void nav_solving_write(nav_solving *run, nav_strip strip, nav_node first_target)
+void nav_solving_write(nav_solving *run, const nav_exits *exits, nav_strip strip, nav_node first_target)
 {
     uint32_t count = run->graph->nodes.count;
     bool missing = false;
@@ -50,7 +50,7 @@ void nav_solving_write(nav_solving *run, nav_strip strip, nav_node first_target)
         nav_strip_entries entries[NAV_BLOCK];
         uint32_t nodes = count - first < NAV_BLOCK ? count - first : NAV_BLOCK;
         for (uint32_t i = 0; i < nodes; i++)
-            missing |= find_entries(run, strip, first_target, first + i, &entries[i]);
+            missing |= find_entries(run, exits, strip, first_target, first + i, &entries[i]);
         for (uint32_t lane = 0; lane < NAV_STRIP && first_target + lane < count; lane++) {
             nav_pairs_row *row = (nav_pairs_row *)nav_chunks_get(&run->pairs->rows, first_target + lane);
             float *distances = row->distances + first;
@@ -69,7 +69,7 @@ void nav_solving_write(nav_solving *run, nav_strip strip, nav_node first_target)
 typedef struct {
     nav_solving *run;
     nav_strip_solver *solve;
-    const void *plan;
+    void *plan;
     size_t room;
     atomic_uint strips_done;
     atomic_bool given_up;
@@ -94,20 +94,22 @@ static void solve_strips(void *argument, size_t task)
             strip.distances[i] = INFINITY;
         for (size_t lane = 0; lane < NAV_STRIP && first + lane < count; lane++)
             strip.distances[(first + lane) * NAV_STRIP + lane] = 0;
-        if (work->solve(work->run, work->plan, strip, first, strip.distances + entries))
-            nav_solving_write(work->run, strip, first);
+        const nav_exits *exits = work->solve(work->run, work->plan, strip, first, strip.distances + entries);
+        if (exits)
+            nav_solving_write(work->run, exits, strip, first);
         else
             atomic_store(&work->given_up, true);
-        nav_build_report(work->run->build, (double)atomic_fetch_add(&work->strips_done, 1) * NAV_STRIP / count);
+        nav_solving_report(work->run, (double)atomic_fetch_add(&work->strips_done, 1) * NAV_STRIP / count);
     }
     nav_free(allocation);
 }
 
-nav_status nav_solve_strips(nav_solving *run, nav_strip_solver *solve, const void *plan, size_t room, bool *solved)
+nav_status nav_solve_strips(nav_solving *run, nav_strip_solver *solve, void *plan, size_t room, bool *solved)
 {
     strip_work work = {run, solve, plan, room};
     size_t targets_per_task = (size_t)STRIPS_PER_TASK * NAV_STRIP;
     nav_build_for(run->build, (run->graph->nodes.count + targets_per_task - 1) / targets_per_task, solve_strips, &work);
+    run->progress += (1 - run->progress) * atomic_load(&work.strips_done) / (double)(2 * run->side + 1);
     *solved = !atomic_load(&work.given_up);
     return (nav_status)atomic_load(&run->status);
 }

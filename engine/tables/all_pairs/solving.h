@@ -36,6 +36,7 @@ typedef struct {
     const nav_pairs_kernels *kernels;
     size_t side;      /* how many groups the nodes make */
     nav_exits *exits; /* by group */
+    double progress;  /* that earlier stages have reported */
     atomic_int status;
     atomic_bool hops_missing;
 } nav_solving;
@@ -51,15 +52,25 @@ static inline bool nav_solving_goes_on(nav_solving *run, nav_status status)
     return atomic_load(&run->status) == NAV_OK;
 }
 
+/* Reports how much of the present stage is done. Each stage takes its share of what the earlier ones left. */
+static inline void nav_solving_report(const nav_solving *run, double share)
+{
+    nav_build_report(run->build, run->progress + (1 - run->progress) * share);
+}
+
 /* `distances` is the finished matrix, a column of blocks after another; or NULL, to list all open arcs. */
 nav_status nav_exits_list(nav_solving *run, size_t group, const nav_block *distances);
-/* Fills in the rows of a strip's targets, once all exits are listed. */
-void nav_solving_write(nav_solving *run, nav_strip strip, nav_node first_target);
+/* Fills in the rows of a strip's targets, from the exits of all groups. */
+void nav_solving_write(nav_solving *run, const nav_exits *exits, nav_strip strip, nav_node first_target);
 
-/* Finishes a strip that comes with 0 at its targets and infinity elsewhere, or gives up by returning false. */
-typedef bool nav_strip_solver(nav_solving *run, const void *plan, nav_strip strip, nav_node first_target, void *room);
+/*
+ * Finishes a strip that comes with 0 at its targets and infinity elsewhere. Returns the exits, by group, among which
+ * its hops are to be found; or NULL, to give up.
+ */
+typedef const nav_exits *nav_strip_solver(nav_solving *run, void *plan, nav_strip strip, nav_node first_target,
+                                          void *room);
 /* Solves and writes every strip, on all threads. The solver gets `room` bytes of its own. */
-nav_status nav_solve_strips(nav_solving *run, nav_strip_solver *solve, const void *plan, size_t room, bool *solved);
+nav_status nav_solve_strips(nav_solving *run, nav_strip_solver *solve, void *plan, size_t room, bool *solved);
 
 /* The first two leave `solved` false on a graph that does not suit them. */
 nav_status nav_solve_by_elimination(nav_solving *run, bool *solved);
