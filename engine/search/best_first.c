@@ -21,7 +21,8 @@ static inline bool find_improving(nav_marks *marks, double so_far, const nav_arc
         const nav_mark *there = nav_marks_place(marks, arcs[i].to);
         if (!there)
             return false;
-        improving = 2 * improving + ((int)nav_mark_outdated(marks, there) | nav_cheaper(so_far + arcs[i].cost, there->cost));
+        improving =
+            2 * improving + ((int)nav_mark_outdated(marks, there) | nav_cheaper(so_far + arcs[i].cost, there->cost));
     }
     *bits = improving;
     return true;

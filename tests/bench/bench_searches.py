@@ -35,7 +35,7 @@ def bench_grid_paths(folder: pathlib.Path) -> Iterator[Row]:
 
 def bench_algorithms(folder: pathlib.Path) -> Iterator[str]:
     """The table of docs/algorithms.md."""
-    file, trips = public_file("grids/brc202d.map"), scenarios("brc202d", 50)
+    file, trips = public_file("grids/brc202d.map"), scenarios("brc202d", 20)
     choices = [
         {"algorithm": "jps"},
         {"algorithm": "astar"},
