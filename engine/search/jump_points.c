@@ -12,6 +12,7 @@
 
 /* In cells: how much longer most jumps make the way to the goal, at most. */
 enum { USUAL_DETOUR = 256 };
+enum { MOST_FINDS = 32 };
 
 typedef struct {
     nav_search *search;
@@ -25,6 +26,8 @@ typedef struct {
     nav_node node; /* being expanded */
     nav_cell origin;
     double cost;
+    nav_cell finds[MOST_FINDS]; /* reached from it, and not yet opened */
+    size_t find_count;
     size_t effort;
     nav_status status;
 } jumping;
@@ -109,7 +112,7 @@ INLINE jump scan(jumping *run, const nav_tile *tile, bool vertical, int line, in
     }
 }
 
-static void reach(jumping *run, int x, int y)
+static void open_find(jumping *run, int x, int y)
 {
     const nav_grid *grid = run->cells->grid;
     nav_node node = nav_grid_node(grid, x, y);
@@ -131,6 +134,25 @@ static void reach(jumping *run, int x, int y)
                                                       : nav_estimate_of(estimate, node);
     if (!nav_frontier_push(&run->frontier, cost + guess, node))
         run->status = NAV_NO_MEMORY;
+}
+
+static void open_finds(jumping *run)
+{
+    for (size_t i = 0; i < run->find_count; i++)
+        open_find(run, run->finds[i].x, run->finds[i].y);
+    run->find_count = 0;
+}
+
+/* Jump points lie far apart, so a mark is seldom in the cache. The scan goes on while it comes. */
+INLINE void reach(jumping *run, int x, int y)
+{
+    const nav_mark *mark = nav_marks_place(&run->frontier.scratch->marks, nav_grid_node(run->cells->grid, x, y));
+    if (!mark)
+        run->status = NAV_NO_MEMORY;
+    __builtin_prefetch(mark);
+    run->finds[run->find_count++] = (nav_cell){x, y};
+    if (run->find_count == MOST_FINDS)
+        open_finds(run);
 }
 
 /* Returns whether the first step was open. */
@@ -294,6 +316,7 @@ nav_status nav_search_jump_points(nav_search *search)
         run.cost = mark->cost;
         run.effort = 32; /* for the scans that stay within the tile */
         expand(&run, directions_onward(&run, mark->parent));
+        open_finds(&run);
         NAV_TRY(run.status);
         NAV_TRY(nav_search_spend(search, run.effort));
     }
