@@ -13,12 +13,12 @@ GAME_MAPS = ["brc202d", "Aurora", "16room_000"]
 
 
 def bench_grid_paths(folder: pathlib.Path) -> Iterator[Row]:
-    """The mean time of a path, each at its best of three runs. All must find the same costs."""
+    """The mean time of a path, each at its best of nine runs. All must find the same costs."""
     means: dict[str, list[float]] = {"jps": [], "astar": [], "boost": []}
     for name in GAME_MAPS:
-        file, trips = public_file(f"grids/{name}.map"), scenarios(name, 200)
+        file, trips = public_file(f"grids/{name}.map"), scenarios(name, 80)
         jps, astar, boost = best_of(
-            3,
+            9,
             lambda: time_paths(file, [{"from": a, "to": b, "algorithm": "jps"} for a, b in trips]),
             lambda: time_paths(file, [{"from": a, "to": b, "algorithm": "astar"} for a, b in trips]),
             lambda: np.array(run_timer("boost_astar", [file], ("{} {} {} {}".format(*a, *b) for a, b in trips))),
