@@ -40,6 +40,22 @@ static void write_numbers(nav_writer *out, const double *numbers, size_t count)
     nav_write(out, "]");
 }
 
+static void write_links(nav_writer *out, nav_course course)
+{
+    nav_write(out, ",\"links\":[");
+    for (size_t i = 1; i < course.count; i++) {
+        if (!course.items[i].link)
+            continue;
+        nav_write_separator(out);
+        nav_write(out, "{\"id\":");
+        nav_write_string(out, nav_overlay_id(course.items[i].link));
+        nav_write_key(out, "index");
+        nav_write_count(out, i - 1);
+        nav_write(out, "}");
+    }
+    nav_write(out, "]");
+}
+
 static void write_found_path(nav_writer *out, const nav_map *map, const nav_path_query *query, const nav_path *path)
 {
     nav_write_key(out, "cost");
@@ -50,7 +66,7 @@ static void write_found_path(nav_writer *out, const nav_map *map, const nav_path
         nav_write_key(out, "goal");
         nav_write_count(out, path->goal);
     }
-    if (path->node_count && query->waypoints != NAV_WAYPOINTS_NONE) {
+    if (map->kind->node_id && query->waypoints != NAV_WAYPOINTS_NONE) {
         nav_write_key(out, "nodes");
         write_nodes(out, map, path->nodes, path->node_count);
     }
@@ -58,6 +74,8 @@ static void write_found_path(nav_writer *out, const nav_map *map, const nav_path
         nav_write_key(out, "path");
         nav_write_points(out, path->points, map->dimensions);
     }
+    if (map->kind->apply[NAV_ADD_LINK])
+        write_links(out, path->course);
 }
 
 nav_status nav_answer_path(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
@@ -165,7 +183,7 @@ nav_status nav_answer_reach(const nav_context *context, const nav_query *query, 
         if (map->kind->node_id)
             write_node(out, map, reach.items[i].node);
         else
-            nav_write_point(out, nav_map_position(map, reach.items[i].node), map->dimensions);
+            nav_write_point(out, reach.items[i].point, map->dimensions);
     }
     nav_write(out, "],\"costs\":[");
     for (size_t i = 0; i < reach.count; i++) {
@@ -187,6 +205,10 @@ nav_status nav_answer_follow(const nav_context *context, const nav_query *query,
     nav_write_point(out, following.position, context->map->dimensions);
     nav_write_key(out, "path");
     nav_write_points(out, following.path, context->map->dimensions);
+    if (following.link) {
+        nav_write_key(out, "link");
+        nav_write_string(out, nav_overlay_id(following.link));
+    }
     return NAV_OK;
 }
 

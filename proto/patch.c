@@ -1,5 +1,8 @@
 #include "proto/patch.h"
 
+#include "engine/maps/graph/graph.h"
+#include "engine/queries/query.h"
+
 #define AT(member) offsetof(nav_edit, member)
 
 const nav_member nav_node_members[] = {
@@ -41,11 +44,74 @@ static const nav_member wall_members[] = {
     {0},
 };
 
-static const nav_member *const members_by_op[NAV_EDIT_OP_COUNT] = {
-    [NAV_ADD_NODE] = nav_node_members, [NAV_SET_NODE] = nav_node_members, [NAV_REMOVE_NODE] = id_members,
-    [NAV_ADD_EDGE] = nav_edge_members, [NAV_SET_EDGE] = nav_edge_members, [NAV_REMOVE_EDGE] = ends_members,
-    [NAV_SET_CELLS] = cells_members,   [NAV_SET_WALL] = wall_members,
+typedef struct {
+    nav_edit edit; /* first, so that its members' offsets hold */
+    nav_drawing drawing;
+} drawn_edit;
+
+static const char *const link_rules[] = {"none", "sight", NULL};
+static const nav_member new_node_members[] = {
+    {.group = nav_node_members}, {"link", &nav_enum_type, AT(link), .names = link_rules}, {0}};
+
+static const nav_member obstacle_members[] = {
+    {.group = id_members},
+    {.group = nav_drawing_members, .offset = offsetof(drawn_edit, drawing)},
+    {"enabled", &nav_choice_type, AT(enabled)},
+    {0},
 };
+
+static const nav_member bridge_members[] = {
+    {.group = id_members},
+    {"bridge", &nav_flag_type, AT(bridge)},
+    {"bridge_points", &nav_points_type, AT(bridge_points), .min = 2, .max = 2},
+    {0},
+};
+
+static const nav_member region_members[] = {
+    {.group = obstacle_members},
+    {"cost", &nav_number_type, AT(cost), .above_min = true, .is_magnitude = true},
+    {"area", &nav_text_type, AT(area)},
+    {0},
+};
+
+static const nav_member link_members[] = {
+    {.group = id_members},
+    {"from", &nav_point_type, AT(ends[0])},
+    {"to", &nav_point_type, AT(ends[1])},
+    {"cost", &nav_number_type, AT(cost), .is_magnitude = true},
+    {"directed", &nav_choice_type, AT(one_way)},
+    {"enabled", &nav_choice_type, AT(enabled)},
+    {0},
+};
+
+static const nav_member *const members_by_op[NAV_EDIT_OP_COUNT] = {
+    [NAV_ADD_NODE] = new_node_members,      [NAV_SET_NODE] = nav_node_members,
+    [NAV_REMOVE_NODE] = id_members,         [NAV_ADD_EDGE] = nav_edge_members,
+    [NAV_SET_EDGE] = nav_edge_members,      [NAV_REMOVE_EDGE] = ends_members,
+    [NAV_SET_CELLS] = cells_members,        [NAV_SET_WALL] = wall_members,
+    [NAV_ADD_OBSTACLE] = obstacle_members,  [NAV_SET_OBSTACLE] = obstacle_members,
+    [NAV_REMOVE_OBSTACLE] = bridge_members, [NAV_ADD_REGION] = region_members,
+    [NAV_SET_REGION] = region_members,      [NAV_REMOVE_REGION] = id_members,
+    [NAV_ADD_LINK] = link_members,          [NAV_SET_LINK] = link_members,
+    [NAV_REMOVE_LINK] = id_members,
+};
+
+static nav_status decode_members(const nav_decoding *in, const nav_member *members, nav_edit_op op, json_t *value,
+                                 nav_edit *edit)
+{
+    drawn_edit given = {nav_edit_defaults(op), nav_drawing_defaults()};
+    NAV_TRY(nav_decode_object(in, members, value, &given));
+    *edit = given.edit;
+    if ((edit->bridge || edit->bridge_points.count) &&
+        !(edit->placed = nav_arena_zeroed(in->arena, 1, sizeof *edit->placed)))
+        return NAV_NO_MEMORY;
+    return nav_drawing_to_shape(in, &given.drawing, op == NAV_ADD_OBSTACLE || op == NAV_ADD_REGION, &edit->shape);
+}
+
+nav_status nav_edit_decode(const nav_decoding *in, nav_edit_op op, json_t *value, nav_edit *edit)
+{
+    return decode_members(in, members_by_op[op], op, value, edit);
+}
 
 static nav_status decode_edit(const nav_decoding *in, json_t *value, nav_edit *edit)
 {
@@ -53,8 +119,7 @@ static nav_status decode_edit(const nav_decoding *in, json_t *value, nav_edit *e
     NAV_TRY(nav_decode_tag(in, "op", nav_edit_op_names, value, &op));
     const nav_member members[] = {
         {"op", &nav_enum_type, AT(op), .names = nav_edit_op_names}, {.group = members_by_op[op]}, {0}};
-    *edit = nav_edit_defaults((nav_edit_op)op);
-    return nav_decode_object(in, members, value, edit);
+    return decode_members(in, members, (nav_edit_op)op, value, edit);
 }
 
 static nav_status decode_edits(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
@@ -99,19 +164,19 @@ nav_status nav_patch_decode(const nav_decoding *in, nav_bytes body, nav_patch *p
     return nav_decode_object(in, members, value, patch);
 }
 
+/* A node that these edits remove has no route, where one that never was is a mistake. */
+static bool was_removed(const nav_map *base, const nav_map *edited, const nav_place *place)
+{
+    const nav_map_kind *kind = base->kind;
+    return place->id && kind->find_node && kind->find_node(base, place->id) != NAV_NO_NODE &&
+           kind->find_node(edited, place->id) == NAV_NO_NODE;
+}
+
 static nav_status check_pair(nav_view *view, const nav_map *base, const nav_pair *pair, nav_error *error)
 {
-    const nav_place *places[2] = {&pair->from, &pair->to};
-    nav_spot spots[2] = {{.node = NAV_NO_NODE}, {.node = NAV_NO_NODE}};
-    for (int end = 0; end < 2; end++) {
-        nav_status status = nav_view_locate(view, places[end], 0, &spots[end], error);
-        /* A node that these edits remove has no route, where one that never was is a mistake. */
-        if (status != NAV_UNKNOWN_ID || base->kind->find_node(base, places[end]->id) == NAV_NO_NODE)
-            NAV_TRY(nav_in_member(error, end ? "to" : "from", status));
-    }
-    bool connected = spots[0].node != NAV_NO_NODE && spots[1].node != NAV_NO_NODE &&
-                     view->map->kind->connected(view, spots[0].node, spots[1].node);
-    NAV_TRY(view->status);
+    bool connected = false;
+    if (!was_removed(base, view->map, &pair->from) && !was_removed(base, view->map, &pair->to))
+        NAV_TRY(nav_places_connected(view, &pair->from, &pair->to, &connected, error));
     return connected ? NAV_OK
                      : NAV_FAIL(error, NAV_WOULD_DISCONNECT, "these edits would leave no route between this pair");
 }
@@ -138,4 +203,28 @@ nav_status nav_patch_apply(const nav_patch *patch, const nav_map *base, const na
         *edited = NULL;
     }
     return status;
+}
+
+void nav_patch_write_added_nodes(const nav_patch *patch, nav_writer *out)
+{
+    bool any = false;
+    for (size_t i = 0; i < patch->edits.count; i++) {
+        const nav_placed *placed = patch->edits.items[i].placed;
+        for (size_t j = 0; placed && j < placed->count; j++, any = true) {
+            nav_write(out, any ? "," : ",\"added_nodes\":[");
+            nav_write_string(out, placed->ids[j]);
+        }
+    }
+    nav_write(out, any ? "]" : "");
+}
+
+bool nav_patch_can_be_replayed(const nav_patch *patch, const nav_map *map)
+{
+    const nav_graph *graph = nav_graph_of(map);
+    for (size_t i = 0; graph && i < patch->edits.count; i++) {
+        const nav_edit *edit = &patch->edits.items[i];
+        if (edit->placed || edit->link || (graph->generation && edit->op < NAV_ADD_OBSTACLE))
+            return false;
+    }
+    return true;
 }

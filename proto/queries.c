@@ -182,13 +182,25 @@ bool nav_query_could_use_all_pairs(const nav_query *query)
     return query->type->members == matrix_members && !nav_filter_first_member(&query->matrix.walker.filter);
 }
 
+static nav_status answer_avoiding(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
+{
+    nav_context own_context = *context;
+    nav_query own_query = *query;
+    nav_map *obstructed;
+    NAV_TRY(nav_context_obstruct(&own_context, &own_query.walker.filter, &obstructed, error));
+    nav_status status = query->type->answer(&own_context, &own_query, out, error);
+    nav_map_release(obstructed);
+    return status;
+}
+
 nav_status nav_query_answer(const nav_context *context, const nav_query *query, uint64_t version, nav_writer *out,
                             nav_error *error)
 {
     size_t start = out->size;
     nav_write(out, "{\"version\":");
     nav_write_count(out, version);
-    nav_status status = query->type->answer(context, query, out, error);
+    nav_status status =
+        (query->walker.filter.avoid.count ? answer_avoiding : query->type->answer)(context, query, out, error);
     nav_write(out, "}");
     status = status == NAV_OK ? nav_writer_status(out) : status;
     if (status != NAV_OK) {

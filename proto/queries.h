@@ -16,6 +16,7 @@ typedef struct {
     const char *table; /* the FMM table that it names */
     const char *label; /* a batch's own members land here */
     union {
+        nav_walker walker; /* what each of the others begins with */
         nav_path_query path;
         nav_matrix_query matrix;
         nav_flow_query flow;

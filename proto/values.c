@@ -1,5 +1,7 @@
 #include "proto/values.h"
 
+#include "engine/geometry/regions.h"
+
 #include <stdio.h>
 
 bool nav_is_name(const char *text)
@@ -90,29 +92,18 @@ const nav_type nav_places_type = NAV_LIST_OF(nav_place_type);
 const nav_type nav_cells_type = NAV_LIST_OF(nav_cell_type);
 static const nav_type outline_type = NAV_LIST_OF(nav_flat_type);
 
-typedef struct {
-    nav_point centre;
-    double radius;
-} circle;
-
 static nav_status decode_circle(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
     static const nav_member members[] = {
-        {"center", &nav_flat_type, offsetof(circle, centre), .required = true},
-        {"radius", &nav_number_type, offsetof(circle, radius), .required = true, .above_min = true,
+        {"center", &nav_flat_type, offsetof(nav_circle, centre), .required = true},
+        {"radius", &nav_number_type, offsetof(nav_circle, radius), .required = true, .above_min = true,
          .is_magnitude = true},
         {0},
     };
     return nav_decode_object(in, members, value, out);
 }
 
-static const nav_type circle_type = {decode_circle, sizeof(circle), NAV_NEEDS_POST, NULL};
-
-typedef struct {
-    nav_points polygon, box, segment;
-    circle circle;
-    nav_point heights;
-} drawing;
+static const nav_type circle_type = {decode_circle, sizeof(nav_circle), NAV_NEEDS_POST, NULL};
 
 static nav_status make_shape(const nav_decoding *in, nav_shape_type type, const nav_point *points, size_t count,
                              double radius, nav_shape *shape)
@@ -124,45 +115,79 @@ static nav_status make_shape(const nav_decoding *in, nav_shape_type type, const 
     return NAV_OK;
 }
 
-static nav_status shape_of(const nav_decoding *in, const drawing *drawn, nav_shape *shape)
+/* Points that repeat the one before, as a closed ring's last does its first, are dropped. */
+static nav_status polygon_of(const nav_decoding *in, nav_points points, nav_shape *shape)
 {
-    if ((drawn->polygon.count > 0) + (drawn->box.count > 0) + (drawn->segment.count > 0) + (drawn->circle.radius > 0) !=
-        1)
-        return NAV_FAIL(in->error, NAV_INVALID, "a shape has one of \"polygon\", \"box\", \"segment\" and \"circle\"");
-    if (drawn->circle.radius > 0)
-        return make_shape(in, NAV_SHAPE_CIRCLE, &drawn->circle.centre, 1, drawn->circle.radius, shape);
-    if (drawn->box.count == 0) {
-        nav_points points = drawn->polygon.count ? drawn->polygon : drawn->segment;
-        *shape =
-            nav_shape_make(drawn->polygon.count ? NAV_SHAPE_POLYGON : NAV_SHAPE_SEGMENT, points.items, points.count, 0);
-        return NAV_OK;
-    }
-    nav_point low = drawn->box.items[0], high = drawn->box.items[1];
+    size_t kept = 0;
+    for (size_t i = 0; i < points.count; i++)
+        if (!nav_same_point(points.items[i], points.items[(i + 1) % points.count]))
+            points.items[kept++] = points.items[i];
+    *shape = nav_shape_make(NAV_SHAPE_POLYGON, points.items, kept, 0);
+    return nav_ring_check(points.items, kept, in->error);
+}
+
+static nav_status box_of(const nav_decoding *in, nav_points corners, nav_shape *shape)
+{
+    nav_point low = corners.items[0], high = corners.items[1];
     if (low.x > high.x || low.y > high.y)
-        return NAV_FAIL_AT(in->error, "box", NAV_INVALID,
-                           "the low corner comes first: [[x0,y0],[x1,y1]], x0 <= x1, y0 <= y1");
+        return NAV_FAIL(in->error, NAV_INVALID, "the low corner comes first: [[x0,y0],[x1,y1]], x0 <= x1, y0 <= y1");
     return make_shape(in, NAV_SHAPE_BOX, (nav_point[]){low, {high.x, low.y, 0}, high, {low.x, high.y, 0}}, 4, 0, shape);
+}
+
+static nav_status decode_polygon(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    nav_points points;
+    NAV_TRY(nav_decode_list(in, &(nav_member){.type = &outline_type, .min = 3}, value, &points));
+    return polygon_of(in, points, out);
+}
+
+static nav_status decode_box(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    nav_points corners;
+    NAV_TRY(nav_decode_list(in, &(nav_member){.type = &outline_type, .min = 2, .max = 2}, value, &corners));
+    return box_of(in, corners, out);
+}
+
+const nav_type nav_polygon_type = {decode_polygon, sizeof(nav_shape), NAV_NEEDS_POST, NULL};
+const nav_type nav_box_type = {decode_box, sizeof(nav_shape), NAV_NEEDS_POST, NULL};
+
+const nav_member nav_drawing_members[] = {
+    {"polygon", &nav_polygon_type, offsetof(nav_drawing, polygon)},
+    {"box", &nav_box_type, offsetof(nav_drawing, box)},
+    {"segment", &outline_type, offsetof(nav_drawing, segment), .min = 2, .max = 2},
+    {"circle", &circle_type, offsetof(nav_drawing, circle)},
+    {"heights", &nav_flat_type, offsetof(nav_drawing, heights)},
+    {0},
+};
+
+nav_drawing nav_drawing_defaults(void)
+{
+    return (nav_drawing){.heights = {-INFINITY, INFINITY, 0}};
+}
+
+nav_status nav_drawing_to_shape(const nav_decoding *in, const nav_drawing *drawn, bool required, nav_shape *shape)
+{
+    int given =
+        (drawn->polygon.count > 0) + (drawn->box.count > 0) + (drawn->segment.count > 0) + (drawn->circle.radius > 0);
+    if (given > 1 || (given == 0 && required))
+        return NAV_FAIL(in->error, NAV_INVALID, "a shape has one of \"polygon\", \"box\", \"segment\" and \"circle\"");
+    if (drawn->heights.x > drawn->heights.y)
+        return NAV_FAIL_AT(in->error, "heights", NAV_INVALID, "the low one comes first");
+    *shape = drawn->polygon.count ? drawn->polygon : drawn->box;
+    if (drawn->segment.count)
+        *shape = nav_shape_make(NAV_SHAPE_SEGMENT, drawn->segment.items, 2, 0);
+    if (drawn->circle.radius > 0)
+        NAV_TRY(make_shape(in, NAV_SHAPE_CIRCLE, &drawn->circle.centre, 1, drawn->circle.radius, shape));
+    shape->low_height = drawn->heights.x;
+    shape->high_height = drawn->heights.y;
+    return NAV_OK;
 }
 
 static nav_status decode_shape(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
-    static const nav_member members[] = {
-        {"polygon", &outline_type, offsetof(drawing, polygon), .min = 3},
-        {"box", &outline_type, offsetof(drawing, box), .min = 2, .max = 2},
-        {"segment", &outline_type, offsetof(drawing, segment), .min = 2, .max = 2},
-        {"circle", &circle_type, offsetof(drawing, circle)},
-        {"heights", &nav_flat_type, offsetof(drawing, heights)},
-        {0},
-    };
-    drawing drawn = {.heights = {-INFINITY, INFINITY, 0}};
-    nav_shape *shape = out;
-    NAV_TRY(nav_decode_object(in, members, value, &drawn));
-    if (drawn.heights.x > drawn.heights.y)
-        return NAV_FAIL_AT(in->error, "heights", NAV_INVALID, "the low one comes first");
-    NAV_TRY(shape_of(in, &drawn, shape));
-    shape->low_height = drawn.heights.x;
-    shape->high_height = drawn.heights.y;
-    return NAV_OK;
+    nav_drawing drawn = nav_drawing_defaults();
+    NAV_TRY(nav_decode_object(in, nav_drawing_members, value, &drawn));
+    return nav_drawing_to_shape(in, &drawn, true, out);
 }
 
 static nav_status decode_goal(const nav_decoding *in, const nav_member *member, json_t *value, void *out)

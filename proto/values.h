@@ -15,6 +15,26 @@ extern const nav_type nav_points_type, nav_places_type, nav_cells_type;
 extern const nav_type nav_shapes_type; /* nav_shapes */
 extern const nav_type nav_goals_type;  /* nav_shapes, from points too */
 
+extern const nav_type nav_polygon_type, nav_box_type; /* nav_shape, from the bare points */
+
+typedef struct {
+    nav_point centre;
+    double radius;
+} nav_circle;
+
+/* A shape's members, where they stand among others. */
+typedef struct {
+    nav_shape polygon, box;
+    nav_points segment;
+    nav_circle circle;
+    nav_point heights;
+} nav_drawing;
+
+extern const nav_member nav_drawing_members[];
+nav_drawing nav_drawing_defaults(void);
+/* If none is given, and none required, the shape has no points. */
+nav_status nav_drawing_to_shape(const nav_decoding *in, const nav_drawing *drawn, bool required, nav_shape *shape);
+
 /* Into a nav_filter. */
 extern const nav_member nav_filter_members[];
 

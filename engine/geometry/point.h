@@ -44,6 +44,12 @@ static inline double nav_dot(nav_point a, nav_point b)
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+/* In the ground plane: positive if b points to the left of a. */
+static inline double nav_cross(nav_point a, nav_point b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
 static inline double nav_distance(nav_point a, nav_point b)
 {
     nav_point apart = nav_minus(a, b);

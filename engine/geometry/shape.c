@@ -27,7 +27,7 @@ static nav_point corner_after(const nav_shape *shape, size_t i)
 /* Positive if c lies to the left of the line from a to b. */
 static double side(nav_point a, nav_point b, nav_point c)
 {
-    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+    return nav_cross(nav_minus(b, a), nav_minus(c, a));
 }
 
 /* By the even-odd rule. On the outline either answer may come. */
@@ -96,28 +96,66 @@ static bool clip(double start, double change, double low, double high, double *e
     return *enter <= *leave;
 }
 
-nav_overlap nav_shape_overlap(const nav_shape *shape, nav_box box)
+static nav_box inside_of(nav_box box)
 {
     double margin = noise(box.low) + noise(box.high);
-    box = (nav_box){{box.low.x + margin, box.low.y + margin, 0}, {box.high.x - margin, box.high.y - margin, 0}};
-    if (!bounds_meet(shape->bounds, box))
-        return NAV_APART;
-    if (shape->type == NAV_SHAPE_CIRCLE) {
-        nav_point centre = shape->points[0];
-        nav_point furthest = {nav_max(centre.x - box.low.x, box.high.x - centre.x),
-                              nav_max(centre.y - box.low.y, box.high.y - centre.y), 0};
-        if (nav_distance(nav_box_nearest(box, centre), centre) > shape->radius)
-            return NAV_APART;
-        return nav_dot(furthest, furthest) <= shape->radius * shape->radius ? NAV_COVERS : NAV_OVERLAPS;
-    }
+    return (nav_box){{box.low.x + margin, box.low.y + margin, 0}, {box.high.x - margin, box.high.y - margin, 0}};
+}
+
+/* NAV_COVERS if one side is within the radius of all the box's corners, and so of all of it. */
+static nav_overlap outline_overlap(const nav_shape *shape, double radius, nav_box box)
+{
+    const nav_point corners[4] = {box.low, {box.high.x, box.low.y, 0}, box.high, {box.low.x, box.high.y, 0}};
+    nav_box reach = {{box.low.x - radius, box.low.y - radius, 0}, {box.high.x + radius, box.high.y + radius, 0}};
+    nav_overlap found = NAV_APART;
     for (size_t i = 0; i < shape->count; i++) {
         nav_point a = shape->points[i], b = corner_after(shape, i);
         double enter = 0, leave = 1;
-        if (clip(a.x, b.x - a.x, box.low.x, box.high.x, &enter, &leave) &&
-            clip(a.y, b.y - a.y, box.low.y, box.high.y, &enter, &leave))
+        if (!clip(a.x, b.x - a.x, reach.low.x, reach.high.x, &enter, &leave) ||
+            !clip(a.y, b.y - a.y, reach.low.y, reach.high.y, &enter, &leave))
+            continue;
+        if (radius == 0)
             return NAV_OVERLAPS;
+        int near_corners = 0;
+        for (int corner = 0; corner < 4; corner++)
+            near_corners += nav_distance(nav_nearest_on_segment(corners[corner], a, b), corners[corner]) <= radius;
+        if (near_corners == 4)
+            return NAV_COVERS;
+        if (near_corners > 0 || nav_distance(nav_box_nearest(box, a), a) <= radius ||
+            nav_distance(nav_box_nearest(box, b), b) <= radius ||
+            (clip(a.x, b.x - a.x, box.low.x, box.high.x, &enter, &leave) &&
+             clip(a.y, b.y - a.y, box.low.y, box.high.y, &enter, &leave)))
+            found = NAV_OVERLAPS;
     }
-    return encloses(shape, box.low) ? NAV_COVERS : NAV_APART;
+    return found;
+}
+
+nav_overlap nav_shape_overlap_grown(const nav_shape *shape, double radius, nav_box box)
+{
+    nav_box inside = inside_of(box);
+    /* A wall that runs exactly between two cells belongs to the second, as a point there does. Else it would block
+     * nothing. */
+    if (shape->count > 1 && shape->bounds.low.x == shape->bounds.high.x)
+        inside.low.x -= 2 * (inside.low.x - box.low.x);
+    else if (shape->count > 1 && shape->bounds.low.y == shape->bounds.high.y)
+        inside.low.y -= 2 * (inside.low.y - box.low.y);
+    nav_box reach = {{inside.low.x - radius, inside.low.y - radius, 0},
+                     {inside.high.x + radius, inside.high.y + radius, 0}};
+    if (!bounds_meet(shape->bounds, reach))
+        return NAV_APART;
+    nav_overlap outline = outline_overlap(shape, radius + shape->radius, inside);
+    if (outline == NAV_OVERLAPS && radius > 0 && outline_overlap(shape, 0, inside) == NAV_APART &&
+        encloses(shape, inside.low))
+        return NAV_COVERS;
+    return outline == NAV_APART && encloses(shape, inside.low) ? NAV_COVERS : outline;
+}
+
+nav_overlap nav_outside_overlap(const nav_shape *polygon, double radius, nav_box box)
+{
+    nav_box inside = inside_of(box);
+    if (!encloses(polygon, inside.low) && outline_overlap(polygon, 0, inside) == NAV_APART)
+        return NAV_COVERS;
+    return outline_overlap(polygon, radius, inside);
 }
 
 static bool near_segment(nav_point point, nav_point a, nav_point b)
@@ -181,4 +219,17 @@ bool nav_shape_blocks(const nav_shape *shape, nav_point a, nav_point b)
     if (shape->count > 2)
         return enters_polygon(shape, from, to);
     return cross(from, to, first, corner_after(shape, 0)) || touch(from, to, first, corner_after(shape, 0));
+}
+
+bool nav_shape_is_near(const nav_shape *shape, double radius, nav_point a, nav_point b)
+{
+    double least = radius + shape->radius - noise(a);
+    for (size_t i = 0; i < shape->count; i++) {
+        nav_point c = shape->points[i], d = corner_after(shape, i);
+        if (cross(a, b, c, d) || nav_distance(nav_nearest_on_segment(c, a, b), c) < least ||
+            nav_distance(nav_nearest_on_segment(a, c, d), a) < least ||
+            nav_distance(nav_nearest_on_segment(b, c, d), b) < least)
+            return true;
+    }
+    return encloses(shape, a);
 }

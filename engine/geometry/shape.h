@@ -31,8 +31,19 @@ bool nav_shape_equal(const nav_shape *a, const nav_shape *b);
 nav_point nav_shape_nearest(const nav_shape *shape, nav_point point);
 /* Its outline counts as part of the shape. */
 bool nav_shape_holds(const nav_shape *shape, nav_point point);
-/* How the shape lies to the inside of a box: touching the box's edge is NAV_APART. */
-nav_overlap nav_shape_overlap(const nav_shape *shape, nav_box box);
+/* How the shape, grown by `radius`, lies to the inside of a box: touching the box's edge is NAV_APART. */
+nav_overlap nav_shape_overlap_grown(const nav_shape *shape, double radius, nav_box box);
+/* The same for all that is outside a polygon. */
+nav_overlap nav_outside_overlap(const nav_shape *polygon, double radius, nav_box box);
+
+static inline nav_overlap nav_shape_overlap(const nav_shape *shape, nav_box box)
+{
+    return nav_shape_overlap_grown(shape, 0, box);
+}
+
+/* Whether a walk from a to b in the plane comes nearer to the shape than `radius`, which is above 0. */
+bool nav_shape_is_near(const nav_shape *shape, double radius, nav_point a, nav_point b);
+
 /*
  * Whether a walk from a to b, whose z is its height, enters the shape; a and b may be one point. Grazing an outline
  * does not count, but touching a segment does, since it has no inside.

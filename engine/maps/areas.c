@@ -24,9 +24,9 @@ const char *nav_areas_name(const nav_areas *areas, nav_area area)
 
 nav_area nav_areas_find(const nav_areas *areas, const char *name)
 {
-    for (nav_area area = 1; area <= nav_areas_count(areas); area++)
-        if (strcmp(nav_areas_name(areas, area), name) == 0)
-            return area;
+    for (size_t area = 1; area <= nav_areas_count(areas); area++)
+        if (strcmp(nav_areas_name(areas, (nav_area)area), name) == 0)
+            return (nav_area)area;
     return 0;
 }
 
@@ -59,8 +59,8 @@ nav_status nav_areas_intern(const nav_areas **areas, const char *name, nav_area 
 void nav_areas_save(const nav_areas *areas, nav_sink *sink)
 {
     nav_sink_u32(sink, (uint32_t)nav_areas_count(areas));
-    for (nav_area area = 1; area <= nav_areas_count(areas); area++)
-        nav_sink_text(sink, nav_areas_name(areas, area));
+    for (size_t area = 1; area <= nav_areas_count(areas); area++)
+        nav_sink_text(sink, nav_areas_name(areas, (nav_area)area));
 }
 
 nav_status nav_areas_load(const nav_areas **areas, nav_source *source)

@@ -14,6 +14,12 @@ typedef struct {
     size_t count;
 } nav_cells;
 
+/* The nodes that an edit has placed by itself. */
+typedef struct {
+    size_t count;
+    char ids[2][NAV_LONGEST_NAME + 1];
+} nav_placed;
+
 /* Each op reads its own members. One that is not given is NULL, NAV_UNSET, NaN or empty. */
 struct nav_edit {
     nav_edit_op op;
@@ -24,6 +30,14 @@ struct nav_edit {
     const char *area; /* "" for none */
     nav_choice enabled, blocked;
     bool directed;
+    int link; /* 1 joins a new node to all in sight */
+    bool generated;
+    nav_shape shape;
+    nav_place ends[2]; /* of a link */
+    nav_choice one_way;
+    bool bridge;
+    nav_places bridge_points;
+    nav_placed *placed; /* filled in by a bridge; may be NULL */
 };
 
 typedef struct {
@@ -38,6 +52,12 @@ struct nav_draft {
     const nav_limits *limits;
     nav_scratch *scratch;
     nav_box changed;
+    struct {
+        nav_rect *items;
+        size_t count;
+    } touched;       /* where the world has changed */
+    bool everywhere; /* it is another world altogether */
+    nav_error *error;
     void *state; /* the kind's own, in the scratch's arena */
 };
 
@@ -49,3 +69,16 @@ nav_edit nav_edit_defaults(nav_edit_op op);
 /* Applies all the edits or none. `changed` holds all that they touched, and is empty on a map without positions. */
 nav_status nav_map_edit(const nav_map *base, nav_edits edits, const nav_limits *limits, nav_scratch *scratch,
                         nav_map **edited, nav_box *changed, nav_error *error);
+
+/* Replaces *map, unless it fails, with a version that has this world and then these edits of it. */
+nav_status nav_map_lay_world(nav_map **map, const nav_world *world, nav_edits edits, const nav_limits *limits,
+                             nav_scratch *scratch, nav_error *error);
+/* A passing version with these shapes as obstacles too. */
+nav_status nav_map_obstruct(const nav_map *base, nav_shapes shapes, const nav_limits *limits, nav_scratch *scratch,
+                            nav_map **obstructed, nav_error *error);
+
+/* A kind's `apply` for the ops on obstacles, regions and links. */
+nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_error *error);
+#define NAV_APPLY_OBSTACLES(apply) \
+    [NAV_ADD_OBSTACLE] = (apply), [NAV_SET_OBSTACLE] = (apply), [NAV_REMOVE_OBSTACLE] = (apply)
+#define NAV_APPLY_REGIONS(apply) [NAV_ADD_REGION] = (apply), [NAV_SET_REGION] = (apply), [NAV_REMOVE_REGION] = (apply)

@@ -2,15 +2,16 @@
 
 #include "engine/maps/graph/graph.h"
 #include "engine/maps/grid/grid.h"
+#include "engine/maps/mesh/mesh.h"
 
-static const nav_map_kind *const kinds[] = {&nav_graph_kind, &nav_grid_kind};
+static const nav_map_kind *const kinds[] = {&nav_graph_kind, &nav_grid_kind, &nav_mesh_kind, &nav_quadtree_kind};
 
 void nav_map_init(nav_map *map, const nav_map_kind *kind)
 {
     *map = (nav_map){.kind = kind, .refs = 1, .bounds = nav_box_empty()};
 }
 
-void nav_map_init_copy(nav_map *copy, const nav_map *source)
+nav_status nav_map_init_copy(nav_map *copy, const nav_map *source)
 {
     nav_map_init(copy, source->kind);
     copy->dimensions = source->dimensions;
@@ -19,6 +20,7 @@ void nav_map_init_copy(nav_map *copy, const nav_map *source)
     copy->spacing = source->spacing;
     copy->metric = source->metric;
     copy->areas = nav_chunk_retain(source->areas);
+    return nav_world_copy(&copy->world, &source->world);
 }
 
 nav_map *nav_map_retain(const nav_map *map)
@@ -35,23 +37,63 @@ void nav_map_release(const nav_map *map)
     if (!shared || !nav_refs_drop(&shared->refs))
         return;
     nav_chunk_release(shared->areas);
+    nav_world_finish(&shared->world);
     shared->kind->destroy(shared);
 }
 
+/* A map with a world is saved as that, then its own ground; the one is laid on the other again when it is loaded. */
+static const char world_tag[] = "world";
+
 nav_status nav_map_save(const nav_map *map, nav_sink *sink)
 {
+    if (!nav_world_is_empty(&map->world)) {
+        nav_sink_text(sink, world_tag);
+        nav_world_save(&map->world, sink);
+    }
     nav_sink_text(sink, map->kind->name);
     map->kind->save(map, sink);
     return sink->status;
 }
 
-nav_status nav_map_load(nav_source *source, nav_map **map)
+static nav_status load_parts(nav_source *source, nav_world *world, nav_map **ground)
 {
     char name[16];
     nav_source_text(source, name, sizeof name - 1);
+    if (strcmp(name, world_tag) == 0) {
+        NAV_TRY(nav_world_load(world, source));
+        nav_source_text(source, name, sizeof name - 1);
+    }
     NAV_TRY(source->status);
     for (size_t i = 0; i < NAV_COUNT(kinds); i++)
         if (strcmp(kinds[i]->name, name) == 0)
-            return kinds[i]->load(source, map);
+            return kinds[i]->load(source, ground);
     return NAV_MALFORMED;
+}
+
+static nav_status lay_loaded_world(const nav_world *world, nav_map **map)
+{
+    for (uint32_t index = 0; index < world->items.count; index++)
+        if (nav_world_item(world, index)->area > nav_areas_count((*map)->areas))
+            return NAV_MALFORMED;
+    nav_limits limits = nav_limits_widest();
+    nav_scratch scratch = {0};
+    nav_error unused;
+    nav_status status = nav_map_lay_world(map, world, (nav_edits){0}, &limits, &scratch, &unused);
+    nav_scratch_finish(&scratch);
+    return status;
+}
+
+nav_status nav_map_load(nav_source *source, nav_map **map)
+{
+    nav_world world = {0};
+    nav_map *loaded = NULL;
+    nav_status status = load_parts(source, &world, &loaded);
+    if (status == NAV_OK && !nav_world_is_empty(&world))
+        status = lay_loaded_world(&world, &loaded);
+    nav_world_finish(&world);
+    if (status == NAV_OK)
+        *map = loaded;
+    else
+        nav_map_release(loaded);
+    return status;
 }

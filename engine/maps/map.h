@@ -9,7 +9,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/scratch.h"
 #include "engine/geometry/point.h"
-#include "engine/maps/areas.h"
+#include "engine/maps/world.h"
 
 typedef struct nav_map nav_map;
 typedef struct nav_view nav_view;
@@ -65,17 +65,30 @@ typedef enum {
     NAV_REMOVE_EDGE,
     NAV_SET_CELLS,
     NAV_SET_WALL,
+    /* Add, set and remove, for each nav_overlay_type in its order. */
+    NAV_ADD_OBSTACLE,
+    NAV_SET_OBSTACLE,
+    NAV_REMOVE_OBSTACLE,
+    NAV_ADD_REGION,
+    NAV_SET_REGION,
+    NAV_REMOVE_REGION,
+    NAV_ADD_LINK,
+    NAV_SET_LINK,
+    NAV_REMOVE_LINK,
     NAV_EDIT_OP_COUNT
 } nav_edit_op;
 
 /* Functions that take a view and return no status report failure in view->status. */
 typedef struct {
     const char *name;
+    bool reshapes_to_avoid; /* a view cannot avoid shapes: nav_map_obstruct makes a version with them as obstacles */
 
     void (*destroy)(nav_map *map);
     nav_point (*position)(const nav_map *map, nav_node node);
     /* The same with the ground plane in x and y, as shapes are drawn, and the height in z. */
     nav_point (*ground_position)(const nav_map *map, nav_node node);
+    /* Where nodes are stretches of ground: the point of one that is nearest to a given point. Else NULL. */
+    nav_point (*nearest_point)(const nav_map *map, nav_node node, nav_point point);
     /* NULL if nodes have no ids. */
     const char *(*node_id)(const nav_map *map, nav_node node);
     nav_node (*find_node)(const nav_map *map, const char *id);
@@ -123,11 +136,12 @@ struct nav_map {
     nav_metric metric; /* no route is shorter than this says */
     double min_cost;   /* no route costs less per unit of the metric */
     const nav_areas *areas;
+    nav_world world;
 };
 
 void nav_map_init(nav_map *map, const nav_map_kind *kind);
-/* Copies the common members into the header of a new version. */
-void nav_map_init_copy(nav_map *copy, const nav_map *source);
+/* Copies the common members into the header of a new version, which is to be released whatever happens. */
+nav_status nav_map_init_copy(nav_map *copy, const nav_map *source);
 nav_map *nav_map_retain(const nav_map *map);
 void nav_map_release(const nav_map *map);
 

@@ -70,6 +70,9 @@ nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *f
     for (size_t i = 0; i < filter->avoid.count; i++)
         if (filter->avoid.items[i].node && !map->kind->find_node)
             return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "a %s has no node ids; avoid a shape", map->kind->name);
+    if (filter->agent_radius > 0 && map->spacing == 0)
+        return NAV_FAIL_AT(error, "agent_radius", NAV_UNSUPPORTED,
+                           "works on grids only; a world takes an agent_radius of its own");
     return map->kind->open_view(view, error);
 }
 
@@ -90,7 +93,11 @@ nav_spot nav_view_nearest(nav_view *view, nav_point point, double radius)
 {
     nearest_so_far best = {NAV_NO_NODE, radius};
     view->map->kind->visit_near(view, point, radius, keep_nearest, &best);
-    return (nav_spot){best.node, best.node == NAV_NO_NODE ? point : nav_map_position(view->map, best.node)};
+    if (best.node == NAV_NO_NODE)
+        return (nav_spot){NAV_NO_NODE, point};
+    const nav_map *map = view->map;
+    return (nav_spot){best.node, map->kind->nearest_point ? map->kind->nearest_point(map, best.node, point)
+                                                          : nav_map_position(map, best.node)};
 }
 
 nav_status nav_view_locate(nav_view *view, const nav_place *place, double snap, nav_spot *spot, nav_error *error)
@@ -113,18 +120,4 @@ nav_status nav_view_locate(nav_view *view, const nav_place *place, double snap, 
     if (spot->node == NAV_NO_NODE && snap > 0 && map->dimensions)
         *spot = nav_view_nearest(view, spot->point, snap);
     return view->status;
-}
-
-nav_status nav_view_locate_all(nav_view *view, nav_places places, const char *member, double snap, nav_spot **spots,
-                               nav_error *error)
-{
-    *spots = nav_arena_alloc(&view->scratch->arena, places.count, sizeof **spots);
-    if (!*spots)
-        return NAV_NO_MEMORY;
-    for (size_t i = 0; i < places.count; i++) {
-        nav_status status = nav_view_locate(view, &places.items[i], snap, &(*spots)[i], error);
-        NAV_TRY(nav_in_member(error, member, nav_in_item(error, i, status)));
-        NAV_TRY(nav_scratch_spend(view->scratch, 4));
-    }
-    return NAV_OK;
 }

@@ -61,9 +61,6 @@ nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *f
 
 /* Finds a place. One that is not walkable is moved to the nearest node within `snap`. */
 nav_status nav_view_locate(nav_view *view, const nav_place *place, double snap, nav_spot *spot, nav_error *error);
-/* The same for a list, which is called `member` in errors. The spots are in the scratch's arena. */
-nav_status nav_view_locate_all(nav_view *view, nav_places places, const char *member, double snap, nav_spot **spots,
-                               nav_error *error);
 /* Of equally near nodes, the lowest. */
 nav_spot nav_view_nearest(nav_view *view, nav_point point, double radius);
 
@@ -78,6 +75,23 @@ static inline bool nav_view_spend(nav_view *view, size_t effort)
 {
     nav_view_fail(view, nav_scratch_spend(view->scratch, effort));
     return view->status == NAV_OK;
+}
+
+/* Where a kind lists the arcs that it shows. All zeros is empty. */
+typedef struct {
+    nav_arc *items;
+    size_t capacity;
+} nav_arc_buffer;
+
+/* False, with the view failed, when memory runs out. What the buffer held is lost. */
+static inline bool nav_view_reserve_arcs(nav_view *view, nav_arc_buffer *buffer, size_t count)
+{
+    if (count <= buffer->capacity && buffer->items)
+        return true;
+    *buffer = (nav_arc_buffer){nav_arena_alloc(&view->scratch->arena, 2 * count, sizeof(nav_arc)), 2 * count};
+    if (!buffer->items)
+        nav_view_fail(view, NAV_NO_MEMORY);
+    return buffer->items;
 }
 
 static inline nav_arcs nav_view_arcs(nav_view *view, nav_node node)

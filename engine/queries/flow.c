@@ -15,7 +15,7 @@ nav_status nav_find_flow(const nav_context *context, const nav_flow_query *query
     nav_view view;
     nav_spot *spots;
     NAV_TRY(nav_open_field_view(context, &query->walker.filter, &view, error));
-    NAV_TRY(nav_view_locate_all(&view, query->points, "points", query->walker.snap, &spots, error));
+    NAV_TRY(nav_locate_ends(&view, query->points, "points", query->walker.snap, &spots, error));
     flow->times = nav_arena_alloc(&context->scratch->arena, query->points.count, sizeof *flow->times);
     flow->directions = nav_arena_alloc(&context->scratch->arena, query->points.count, sizeof *flow->directions);
     if (!flow->times || !flow->directions)

@@ -15,10 +15,24 @@ static nav_status place_point(nav_view *view, const nav_place *place, double sna
                               nav_error *error)
 {
     nav_spot spot;
-    NAV_TRY(nav_view_locate(view, place, snap, &spot, error));
+    NAV_TRY(nav_locate_end(view, place, NULL, snap, &spot, error));
     *point = view->map->kind->line_cost || place->id ? spot.point : place->point;
     *walkable &= spot.node != NAV_NO_NODE;
     return NAV_OK;
+}
+
+/* The link that a leg stands for, unless walking it is as cheap. */
+static const nav_overlay *link_of_leg(nav_view *view, nav_point from, nav_point to, double on_foot)
+{
+    const nav_mesh *mesh = nav_mesh_of(view->map);
+    nav_jumps jumps = mesh ? nav_mesh_jumps(mesh) : (nav_jumps){NULL, 0};
+    for (size_t i = 0; i < jumps.count && nav_view_spend(view, 1); i++) {
+        const nav_jump *jump = &jumps.items[i];
+        if (jump->cost < on_foot && nav_distance(jump->from, from) <= nav_tolerance(from) &&
+            nav_distance(jump->to, to) <= nav_tolerance(to))
+            return jump->link;
+    }
+    return NULL;
 }
 
 static void skip_waypoints(nav_view *view, nav_following *state)
@@ -62,16 +76,29 @@ nav_status nav_follow_path(const nav_context *context, const nav_follow_query *q
         return NAV_NO_MEMORY;
     *following = (nav_following){.progress = NAV_BLOCKED, .path = {points, query->path.count}};
     bool open = true;
+    size_t beyond_link = 0; /* waypoints that it cannot walk to */
     NAV_TRY(nav_in_member(
         error, "pos", place_point(&view, &query->position, query->walker.snap, &following->position, &open, error)));
     for (size_t i = 0; i < query->path.count; i++) {
         nav_status status = place_point(&view, &query->path.items[i], 0, &points[i], &open, error);
         NAV_TRY(nav_in_member(error, "path", nav_in_item(error, i, status)));
-        open = open && leg_cost(&view, i ? points[i - 1] : following->position, points[i]) < INFINITY;
+        nav_point from = i ? points[i - 1] : following->position;
+        double cost = open ? leg_cost(&view, from, points[i]) : INFINITY;
+        const nav_overlay *link = open ? link_of_leg(&view, from, points[i], cost) : NULL;
+        open = link || cost < INFINITY;
+        if (link && !following->link) {
+            following->link = link;
+            beyond_link = query->path.count - i;
+        }
     }
     if (open) {
+        following->path.count -= beyond_link;
         advance(&view, following, query->distance);
+        following->link = following->path.count ? NULL : following->link;
+        following->path.count += beyond_link;
         following->progress = following->path.count ? NAV_MOVING : NAV_AT_END;
+    } else {
+        following->link = NULL;
     }
     return view.status;
 }

@@ -11,7 +11,20 @@ typedef struct {
     nav_view *view;
     nav_spot start;
     nav_path *path;
+    const nav_map *graph; /* while the view is one with joined points: the graph that they are joined to */
 } nav_trip;
+
+typedef struct {
+    const nav_spot *items;
+    size_t count;
+} nav_spots;
+
+bool nav_joins_points(const nav_map *map);
+/* `member` names the place in an error; for one place it may be NULL. A list of spots is in the scratch's arena. */
+nav_status nav_locate_end(nav_view *view, const nav_place *place, const char *member, double snap, nav_spot *spot,
+                          nav_error *error);
+nav_status nav_locate_ends(nav_view *view, nav_places places, const char *member, double snap, nav_spot **spots,
+                           nav_error *error);
 
 /* Answers from `trip->start` to the given spots, with the view and the query's other options. */
 nav_status nav_trip_run(nav_trip *trip, const nav_spot *spots, size_t count, nav_error *error);
@@ -27,6 +40,16 @@ nav_status nav_trip_attempt(nav_trip *trip, const nav_goals *goals);
 nav_status nav_trip_descend(nav_trip *trip, const nav_field *field);
 /* After a failed attempt: the path to the reachable place nearest to a goal. */
 nav_status nav_trip_come_close(nav_trip *trip, const nav_goals *goals);
+
+/* Whether neither a filter nor a bound can keep the trip from what is connected to its start. */
+bool nav_trip_is_unhindered(const nav_trip *trip);
+/* The connected places that are nearest to any of the goals, if they are within the radius. */
+nav_status nav_trip_find_stand_ins(nav_trip *trip, const nav_spot *goals, size_t count, double radius,
+                                   nav_spots *stand_ins);
+
+nav_status nav_trip_over_ground(nav_trip *trip, const nav_spot *goals, size_t count);
+/* Smooths the path's course if that is asked for, and makes it the path's points and nodes. */
+nav_status nav_trip_take_course(nav_trip *trip);
 
 /* A view for a query on an FMM table, whose own filter applies. The query may only repeat it. */
 nav_status nav_open_field_view(const nav_context *context, const nav_filter *filter, nav_view *view, nav_error *error);

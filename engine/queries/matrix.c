@@ -1,4 +1,5 @@
 /* Costs between two lists of places: from the table, by a jump search a pair, or by one flood for each of a list. */
+#include "engine/maps/graph/joined.h"
 #include "engine/queries/internal.h"
 #include "engine/tables/all_pairs/all_pairs.h"
 
@@ -105,6 +106,34 @@ static nav_status search_all(nav_view *view, side from, side to, nav_matrix *mat
     return view->status;
 }
 
+static nav_status travel_each(const nav_context *context, nav_view *view, nav_spot start, side to, double *costs,
+                              nav_node *next, nav_error *error)
+{
+    /* Over several costs a path is refined after the search, which one search for all would leave out. */
+    if (nav_mesh_of(view->map) && nav_mesh_has_one_cost(view) && to.count > 1 && start.node != NAV_NO_NODE)
+        return nav_search_any_angle(
+            &(nav_ground_search){view, start, to.spots, to.count, {INFINITY, INFINITY, INFINITY}, .costs = costs});
+    nav_path_query query = nav_path_query_defaults();
+    for (size_t i = 0; i < to.count; i++) {
+        nav_path path = {0};
+        NAV_TRY(nav_trip_run(&(nav_trip){context, &query, view, start, &path}, &to.spots[i], 1, error));
+        NAV_TRY(nav_scratch_spend(view->scratch, 64));
+        size_t first = start.node != NAV_OFF_NETWORK;
+        costs[i] = path.found ? path.cost : INFINITY;
+        if (next && path.found && path.node_count > first)
+            next[i] = path.nodes[first];
+    }
+    return NAV_OK;
+}
+
+static bool has_exact_points(const nav_map *map, side from, side to)
+{
+    bool found = nav_mesh_of(map);
+    for (size_t i = 0; !found && nav_joins_points(map) && i < from.count + to.count; i++)
+        found = (i < from.count ? from.spots[i] : to.spots[i - from.count]).node == NAV_OFF_NETWORK;
+    return found;
+}
+
 nav_status nav_find_matrix(const nav_context *context, const nav_matrix_query *query, nav_matrix *matrix,
                            nav_error *error)
 {
@@ -115,8 +144,8 @@ nav_status nav_find_matrix(const nav_context *context, const nav_matrix_query *q
     nav_view view;
     nav_spot *from, *to;
     NAV_TRY(nav_view_open(&view, context->map, &query->walker.filter, context->scratch, error));
-    NAV_TRY(nav_view_locate_all(&view, query->from, "from", query->walker.snap, &from, error));
-    NAV_TRY(nav_view_locate_all(&view, query->to, "to", query->walker.snap, &to, error));
+    NAV_TRY(nav_locate_ends(&view, query->from, "from", query->walker.snap, &from, error));
+    NAV_TRY(nav_locate_ends(&view, query->to, "to", query->walker.snap, &to, error));
     NAV_TRY(nav_scratch_spend(context->scratch, count));
     matrix->costs = nav_arena_alloc(&context->scratch->arena, count, sizeof(double));
     matrix->next = query->next ? nav_arena_alloc(&context->scratch->arena, count, sizeof(nav_node)) : NULL;
@@ -128,6 +157,12 @@ nav_status nav_find_matrix(const nav_context *context, const nav_matrix_query *q
             matrix->next[i] = NAV_NO_NODE;
     }
     side sources = {from, query->from.count, query->to.count}, targets = {to, query->to.count, 1};
+    if (has_exact_points(context->map, sources, targets)) {
+        for (size_t i = 0; i < sources.count; i++)
+            NAV_TRY(travel_each(context, &view, from[i], targets, matrix->costs + i * targets.count,
+                                query->next ? matrix->next + i * targets.count : NULL, error));
+        return view.status;
+    }
     if (context->all_pairs && !view.filtered)
         return read_table(context, sources, targets, matrix);
     return search_all(&view, sources, targets, matrix);

@@ -6,40 +6,64 @@
 
 typedef struct {
     nav_trip *trip;
+    nav_point goal;
     double distance;
-    NAV_ARRAY(nav_spot) spots;
-} stand_ins;
+    struct {
+        nav_spot *items;
+        size_t count;
+    } spots;
+    size_t first; /* those before it have been beaten */
+} nearest_spots;
 
 static double keep_if_connected(void *context, nav_node node, double distance)
 {
-    stand_ins *found = context;
+    nearest_spots *found = context;
     nav_view *view = found->trip->view;
-    if (nav_view_spend(view, 2) && view->map->kind->connected(view, found->trip->start.node, node)) {
+    const nav_map *map = view->map;
+    if (nav_view_spend(view, 2) && map->kind->connected(view, found->trip->start.node, node)) {
         if (distance * (1 + SAME_DISTANCE) < found->distance)
-            found->spots.count = 0;
+            found->first = found->spots.count;
         found->distance = nav_min(found->distance, distance);
-        if (!NAV_PUSH(&found->spots, (nav_spot){node, nav_map_position(view->map, node)}))
+        nav_spot spot = {node, map->kind->nearest_point ? map->kind->nearest_point(map, node, found->goal)
+                                                        : nav_map_position(map, node)};
+        if (!NAV_ARENA_PUSH(&view->scratch->arena, &found->spots, spot))
             nav_view_fail(view, NAV_NO_MEMORY);
     }
-    return found->distance * (1 + SAME_DISTANCE);
+    return view->status == NAV_OK ? found->distance * (1 + SAME_DISTANCE) : -1;
+}
+
+nav_status nav_trip_find_stand_ins(nav_trip *trip, const nav_spot *goals, size_t count, double radius,
+                                   nav_spots *stand_ins)
+{
+    nav_view *view = trip->view;
+    nearest_spots found = {.trip = trip, .distance = radius};
+    for (size_t i = 0; i < count && view->status == NAV_OK; i++) {
+        found.goal = goals[i].point;
+        view->map->kind->visit_near(view, found.goal, found.distance * (1 + SAME_DISTANCE), keep_if_connected, &found);
+    }
+    NAV_TRY(view->status);
+    *stand_ins =
+        (nav_spots){found.spots.count ? found.spots.items + found.first : goals, found.spots.count - found.first};
+    return NAV_OK;
+}
+
+bool nav_trip_is_unhindered(const nav_trip *trip)
+{
+    const nav_bounds *bounds = &trip->query->bounds;
+    return !trip->view->narrowed && bounds->cost == INFINITY && bounds->depth == INFINITY &&
+           bounds->expansions == INFINITY;
 }
 
 /* Where the components tell what can be reached, the stand-ins are found without flooding the map. */
 static nav_status go_to_stand_ins(nav_trip *trip, const nav_goals *goals)
 {
-    nav_view *view = trip->view;
     uint32_t unused;
-    stand_ins found = {.trip = trip};
-    found.distance = nav_goals_distance(goals, nav_map_position(view->map, trip->start.node), &unused);
-    for (size_t i = 0; i < goals->spot_count; i++)
-        view->map->kind->visit_near(view, goals->spots[i].point, found.distance * (1 + SAME_DISTANCE),
-                                    keep_if_connected, &found);
+    nav_spots stand_ins;
     nav_goals nearest;
-    nav_status status = nav_goals_init(&nearest, view, trip->start.node, found.spots.items, found.spots.count, 0);
-    if (status == NAV_OK)
-        status = nav_trip_attempt(trip, &nearest);
-    nav_free(found.spots.items);
-    return status;
+    double from_start = nav_goals_distance(goals, nav_map_position(trip->view->map, trip->start.node), &unused);
+    NAV_TRY(nav_trip_find_stand_ins(trip, goals->spots, goals->spot_count, from_start, &stand_ins));
+    NAV_TRY(nav_goals_init(&nearest, trip->view, trip->start.node, stand_ins.items, stand_ins.count, 0));
+    return nav_trip_attempt(trip, &nearest);
 }
 
 typedef struct {
@@ -97,9 +121,7 @@ static nav_status watch_search(nav_trip *trip, const nav_goals *goals)
 nav_status nav_trip_come_close(nav_trip *trip, const nav_goals *goals)
 {
     nav_path *path = trip->path;
-    const nav_bounds *bounds = &trip->query->bounds;
-    if (!trip->view->narrowed && bounds->cost == INFINITY && bounds->depth == INFINITY &&
-        bounds->expansions == INFINITY) {
+    if (nav_trip_is_unhindered(trip)) {
         nav_reason reason = path->reason;
         NAV_TRY(go_to_stand_ins(trip, goals));
         path->reason = reason;

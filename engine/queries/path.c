@@ -1,4 +1,5 @@
 /* The path query: locate the ends, choose a table or a search, and shape what comes back. */
+#include "engine/maps/graph/joined.h"
 #include "engine/queries/internal.h"
 #include "engine/queries/polyline.h"
 
@@ -14,13 +15,25 @@ static nav_status choose_algorithm(nav_trip *trip, size_t goal_count, nav_error 
     if (*chosen == NAV_FLOYD_WARSHALL && view->filtered)
         return NAV_FAIL_AT(error, nav_filter_first_member(view->filter), NAV_UNSUPPORTED,
                            "the floyd_warshall table is for the map as it is; leave the algorithm to auto");
+    if (*chosen == NAV_FLOYD_WARSHALL && !trip->context->all_pairs)
+        return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED,
+                           "the floyd_warshall table is for the map as it is; leave the algorithm to auto");
+    if (query->heuristic == NAV_HEURISTIC_CLUSTER && (!trip->context->clusters || trip->graph))
+        return NAV_FAIL_AT(error, "heuristic", NAV_UNSUPPORTED,
+                           "in a world, clusters work between nodes, and with no shapes to avoid");
+    if (*chosen == NAV_POLYANYA && !nav_mesh_has_one_cost(view))
+        return NAV_FAIL_AT(error, "algorithm", NAV_UNSUPPORTED,
+                           "polyanya needs a mesh of one cost; leave the algorithm to auto");
     if (*chosen != NAV_AUTO)
         return NAV_OK;
     bool unguided = nav_path_query_suits_table(query);
     /* Jumping lists every cell that would do as a goal, which pays only while they are few. */
     bool few_goals =
         query->stop_within * query->stop_within * (double)goal_count <= 64 * view->map->spacing * view->map->spacing;
-    if (unguided && trip->context->all_pairs && !view->filtered)
+    if (nav_mesh_of(view->map) && query->heuristic == NAV_HEURISTIC_AUTO && query->weight == 1 &&
+        query->bounds.depth == INFINITY)
+        *chosen = view->map->kind == &nav_mesh_kind && nav_mesh_has_one_cost(view) ? NAV_POLYANYA : NAV_ANY_ANGLE;
+    else if (unguided && trip->context->all_pairs && !view->filtered)
         *chosen = NAV_FLOYD_WARSHALL;
     else if (unguided && few_goals && nav_search_can_jump(view))
         *chosen = NAV_JPS;
@@ -29,7 +42,7 @@ static nav_status choose_algorithm(nav_trip *trip, size_t goal_count, nav_error 
     return NAV_OK;
 }
 
-nav_status nav_trip_run(nav_trip *trip, const nav_spot *spots, size_t count, nav_error *error)
+static nav_status run_trip(nav_trip *trip, const nav_spot *spots, size_t count, nav_error *error)
 {
     nav_path *path = trip->path;
     NAV_TRY(choose_algorithm(trip, count, error));
@@ -37,6 +50,8 @@ nav_status nav_trip_run(nav_trip *trip, const nav_spot *spots, size_t count, nav
         path->reason = NAV_START_NOT_WALKABLE;
         return NAV_OK;
     }
+    if (nav_mesh_of(trip->view->map))
+        return nav_trip_over_ground(trip, spots, count);
     nav_goals goals;
     NAV_TRY(nav_goals_init(&goals, trip->view, trip->start.node, spots, count, trip->query->stop_within));
     path->reason = NAV_DISCONNECTED;
@@ -45,6 +60,75 @@ nav_status nav_trip_run(nav_trip *trip, const nav_spot *spots, size_t count, nav
     if (!path->found && path->reason == NAV_DISCONNECTED && !goals.any_walkable)
         path->reason = NAV_GOAL_NOT_WALKABLE;
     return !path->found && trip->query->partial ? nav_trip_come_close(trip, &goals) : NAV_OK;
+}
+
+nav_status nav_trip_take_course(nav_trip *trip)
+{
+    nav_path *path = trip->path;
+    nav_arena *arena = &trip->view->scratch->arena;
+    const nav_map *map = trip->view->map;
+    if (trip->query->smooth != NAV_SMOOTH_NONE)
+        NAV_TRY(nav_course_straighten(trip->view, &path->course, trip->query->smooth == NAV_SMOOTH_FULL));
+    nav_point *points = nav_arena_alloc(arena, path->course.count, sizeof *points);
+    nav_node *nodes = nav_arena_alloc(arena, path->course.count, sizeof *nodes);
+    if (!points || !nodes)
+        return NAV_NO_MEMORY;
+    path->found = true;
+    path->cost = nav_course_cost(path->course);
+    path->points = (nav_points){points, 0};
+    path->nodes = nodes;
+    path->node_count = 0;
+    for (const nav_waypoint *each = path->course.items; each < path->course.items + path->course.count; each++) {
+        if (map->kind->node_id && map->kind->node_id(map, each->node))
+            nodes[path->node_count++] = each->node;
+        /* A point that is joined to a node in the same place is not listed twice. */
+        if (!trip->graph || path->points.count == 0 || !nav_same_point(points[path->points.count - 1], each->at))
+            points[path->points.count++] = each->at;
+    }
+    return NAV_OK;
+}
+
+/* A route over a graph, with the cost of each of its arcs. */
+static nav_status course_from_nodes(nav_trip *trip)
+{
+    nav_path *path = trip->path;
+    nav_waypoint *points = nav_arena_zeroed(&trip->view->scratch->arena, path->node_count, sizeof *points);
+    if (!points)
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < path->node_count; i++) {
+        nav_arcs arcs = i > 0 ? nav_view_arcs(trip->view, path->nodes[i - 1]) : (nav_arcs){NULL, 0};
+        points[i] = (nav_waypoint){.at = path->points.items[i], .node = path->nodes[i]};
+        for (size_t j = 0; j < arcs.count; j++)
+            points[i].cost = arcs.items[j].to == path->nodes[i] ? arcs.items[j].cost : points[i].cost;
+    }
+    path->course = (nav_course){points, path->node_count};
+    return nav_trip_take_course(trip);
+}
+
+static nav_status run_in_world(nav_trip *trip, const nav_spot *spots, size_t count, nav_error *error)
+{
+    nav_trip own = *trip;
+    nav_view joined;
+    nav_spot *goals = nav_arena_alloc(&trip->view->scratch->arena, count, sizeof *goals);
+    if (!goals)
+        return NAV_NO_MEMORY;
+    bool off_network = own.start.node == NAV_OFF_NETWORK;
+    for (size_t i = 0; i < count; i++) {
+        goals[i] = spots[i];
+        off_network |= goals[i].node == NAV_OFF_NETWORK;
+    }
+    if (off_network) {
+        NAV_TRY(nav_graph_join(trip->view, &own.start, goals, count, &joined));
+        own.view = &joined;
+        own.graph = trip->view->map;
+    }
+    NAV_TRY(run_trip(&own, goals, count, error));
+    return own.path->found ? course_from_nodes(&own) : own.view->status;
+}
+
+nav_status nav_trip_run(nav_trip *trip, const nav_spot *spots, size_t count, nav_error *error)
+{
+    return (nav_joins_points(trip->view->map) ? run_in_world : run_trip)(trip, spots, count, error);
 }
 
 /* A search on a grid runs between cell centres, but a smoothed path between the exact points. */
@@ -70,7 +154,7 @@ static nav_status add_exact_ends(nav_trip *trip, const nav_spot *spots)
 static nav_status shape_path(nav_trip *trip, const nav_spot *spots)
 {
     nav_path *path = trip->path;
-    if (trip->query->smooth != NAV_SMOOTH_NONE) {
+    if (trip->query->smooth != NAV_SMOOTH_NONE && path->course.count == 0) {
         NAV_TRY(add_exact_ends(trip, spots));
         NAV_TRY(nav_polyline_smooth(trip->view, &path->points, trip->query->smooth));
         path->cost = nav_polyline_cost(trip->view, path->points);
@@ -86,8 +170,8 @@ static nav_status locate_goals(nav_trip *trip, nav_spot **spots, nav_error *erro
 {
     const nav_path_query *query = trip->query;
     if (query->to_any.items)
-        return nav_view_locate_all(trip->view, query->to_any, "to_any", query->walker.snap, spots, error);
-    return nav_in_member(error, "to", nav_view_locate(trip->view, &query->to, query->walker.snap, *spots, error));
+        return nav_locate_ends(trip->view, query->to_any, "to_any", query->walker.snap, spots, error);
+    return nav_locate_end(trip->view, &query->to, "to", query->walker.snap, *spots, error);
 }
 
 nav_status nav_find_path(const nav_context *context, const nav_path_query *query, nav_path *path, nav_error *error)
@@ -100,7 +184,7 @@ nav_status nav_find_path(const nav_context *context, const nav_path_query *query
         NAV_TRY(nav_open_field_view(context, &query->walker.filter, &view, error));
     else
         NAV_TRY(nav_view_open(&view, context->map, &query->walker.filter, context->scratch, error));
-    NAV_TRY(nav_in_member(error, "from", nav_view_locate(&view, &query->from, query->walker.snap, &trip.start, error)));
+    NAV_TRY(nav_locate_end(&view, &query->from, "from", query->walker.snap, &trip.start, error));
 
     nav_spot only, *spots = query->descends ? NULL : &only;
     if (spots) {

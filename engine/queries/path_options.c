@@ -4,15 +4,22 @@
 #include "engine/queries/internal.h"
 
 const char *const nav_algorithm_names[] = {
-    [NAV_AUTO] = "auto",         [NAV_FLOYD_WARSHALL] = "floyd_warshall",
-    [NAV_FMM] = "fmm",           [NAV_ASTAR] = "astar",
-    [NAV_DIJKSTRA] = "dijkstra", [NAV_BFS] = "bfs",
-    [NAV_DFS] = "dfs",           [NAV_GREEDY] = "greedy",
-    [NAV_IDA_STAR] = "ida_star", [NAV_JPS] = "jps",
-    [NAV_POLYANYA] = "polyanya", [NAV_ALGORITHM_COUNT] = NULL,
+    [NAV_AUTO] = "auto",
+    [NAV_FLOYD_WARSHALL] = "floyd_warshall",
+    [NAV_FMM] = "fmm",
+    [NAV_ASTAR] = "astar",
+    [NAV_DIJKSTRA] = "dijkstra",
+    [NAV_BFS] = "bfs",
+    [NAV_DFS] = "dfs",
+    [NAV_GREEDY] = "greedy",
+    [NAV_IDA_STAR] = "ida_star",
+    [NAV_JPS] = "jps",
+    [NAV_POLYANYA] = "polyanya",
+    [NAV_ALGORITHM_COUNT] = NULL,
+    [NAV_ANY_ANGLE] = "any_angle",
 };
 
-enum { HEURISTIC = 1, WEIGHT = 2, BIAS = 4, STEP_BOUNDS = 8 };
+enum { HEURISTIC = 1, WEIGHT = 2, BIAS = 4, DEPTH = 8, EXPANSIONS = 16, STEP_BOUNDS = DEPTH | EXPANSIONS };
 
 static const unsigned options_taken[NAV_ALGORITHM_COUNT] = {
     [NAV_AUTO] = HEURISTIC | WEIGHT | STEP_BOUNDS,
@@ -23,6 +30,7 @@ static const unsigned options_taken[NAV_ALGORITHM_COUNT] = {
     [NAV_GREEDY] = HEURISTIC | STEP_BOUNDS,
     [NAV_IDA_STAR] = HEURISTIC | WEIGHT | STEP_BOUNDS,
     [NAV_JPS] = HEURISTIC | WEIGHT | STEP_BOUNDS,
+    [NAV_POLYANYA] = EXPANSIONS,
 };
 
 nav_path_query nav_path_query_defaults(void)
@@ -75,7 +83,7 @@ static nav_status check_algorithm(const nav_path_query *query, const nav_map *ma
     const char *name = nav_algorithm_names[algorithm];
     bool needs_grid = algorithm == NAV_FMM || algorithm == NAV_JPS;
     if ((needs_grid && !nav_grid_of(map)) || (algorithm == NAV_FLOYD_WARSHALL && !nav_graph_of(map)) ||
-        algorithm == NAV_POLYANYA)
+        (algorithm == NAV_POLYANYA && map->kind != &nav_mesh_kind))
         return NAV_FAIL_AT(error, query->descends ? "table" : "algorithm", NAV_UNSUPPORTED, "%s does not work on a %s",
                            name, map->kind->name);
     const struct {
@@ -88,8 +96,8 @@ static nav_status check_algorithm(const nav_path_query *query, const nav_map *ma
              !(algorithm == NAV_DIJKSTRA && query->heuristic == NAV_HEURISTIC_ZERO)},
         {"weight", WEIGHT, query->weight != 1},
         {"bias", BIAS, nav_place_given(&query->bias)},
-        {"max_depth", STEP_BOUNDS, query->bounds.depth < INFINITY},
-        {"max_expansions", STEP_BOUNDS, query->bounds.expansions < INFINITY},
+        {"max_depth", DEPTH, query->bounds.depth < INFINITY},
+        {"max_expansions", EXPANSIONS, query->bounds.expansions < INFINITY},
     };
     for (size_t i = 0; i < NAV_COUNT(options); i++)
         if (options[i].given && !(options_taken[algorithm] & options[i].option))
@@ -103,6 +111,8 @@ nav_status nav_path_query_check(const nav_path_query *query, const nav_map *map,
     NAV_TRY(check_algorithm(query, map, error));
     if (query->smooth != NAV_SMOOTH_NONE)
         NAV_TRY(nav_in_member(error, "smooth", nav_require_sight(map, "smoothing", error)));
+    if (query->heuristic == NAV_HEURISTIC_CLUSTER && nav_mesh_of(map))
+        return NAV_FAIL_AT(error, "heuristic", NAV_UNSUPPORTED, "clusters work on graphs and grids");
     bool geometric = query->heuristic >= NAV_HEURISTIC_EUCLIDEAN && query->heuristic <= NAV_HEURISTIC_OCTILE;
     const char *member = geometric                       ? "heuristic"
                          : nav_place_given(&query->bias) ? "bias"

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "engine/search/search.h"
+#include "engine/search/ground.h"
 #include "engine/tables/table.h"
 
 /* What a query is answered from. The tables are right for `map`; each is NULL if there is none. */
@@ -21,6 +21,14 @@ typedef struct {
     double snap;
 } nav_walker;
 
+/*
+ * Call it before any query that has a filter. Where the map cannot avoid shapes as it is, this points the context at a
+ * passing version and takes them out of the filter; the caller releases *obstructed, which is otherwise NULL.
+ */
+nav_status nav_context_obstruct(nav_context *context, nav_filter *filter, nav_map **obstructed, nav_error *error);
+nav_status nav_places_connected(nav_view *view, const nav_place *from, const nav_place *to, bool *connected,
+                                nav_error *error);
+
 typedef enum {
     NAV_AUTO,
     NAV_FLOYD_WARSHALL,
@@ -33,7 +41,8 @@ typedef enum {
     NAV_IDA_STAR,
     NAV_JPS,
     NAV_POLYANYA,
-    NAV_ALGORITHM_COUNT
+    NAV_ALGORITHM_COUNT,
+    NAV_ANY_ANGLE, /* what `auto` uses on a quadtree, or over several costs; it cannot be asked for */
 } nav_algorithm;
 
 typedef enum {
@@ -75,6 +84,7 @@ typedef struct {
     nav_points points; /* empty on a map without positions */
     const nav_node *nodes;
     size_t node_count; /* 0 unless the map's nodes have ids */
+    nav_course course; /* the same points with their legs, on a mesh, a quadtree or a graph with a world */
     uint32_t goal;
     size_t expanded;
 } nav_path;
@@ -149,6 +159,7 @@ typedef struct {
 typedef struct {
     double cost;
     nav_node node;
+    nav_point point;
 } nav_reached;
 
 /* The cheapest first. */
@@ -171,7 +182,8 @@ typedef enum { NAV_MOVING, NAV_AT_END, NAV_BLOCKED } nav_progress;
 typedef struct {
     nav_progress progress;
     nav_point position;
-    nav_points path; /* the waypoints still ahead */
+    nav_points path;         /* the waypoints still ahead */
+    const nav_overlay *link; /* that it has halted at, or NULL */
 } nav_following;
 
 nav_status nav_follow_path(const nav_context *context, const nav_follow_query *query, nav_following *following,

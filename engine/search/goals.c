@@ -30,8 +30,8 @@ nav_status nav_goals_init(nav_goals *goals, nav_view *view, nav_node start, cons
             if (!NAV_ARENA_PUSH(&view->scratch->arena, &goals->nodes, (nav_goal_node){spots[i].node, i}))
                 return NAV_NO_MEMORY;
             goals->hopeless = false;
-        } else if (within > 0 && !(walkable && view->map->kind->line_cost)) {
-            goals->hopeless = false; /* what has open ground in sight is connected to it, but nothing else is known */
+        } else if (within > 0 && (!walkable || view->map->kind->node_id)) {
+            goals->hopeless = false; /* open ground is connected to what it sees, but nothing else is known */
         }
     }
     sort_and_merge(&goals->nodes);

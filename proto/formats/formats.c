@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-static const char *const kind_names[] = {"graph", "grid", NULL};
+static const char *const kind_names[] = {"graph", "grid", "mesh", "quadtree", NULL};
 
 /* In the order of their names. */
 static const struct {
@@ -13,6 +13,8 @@ static const struct {
 } documents[] = {
     {nav_read_graph_document, nav_write_graph_document},
     {nav_read_grid_document, nav_write_grid_document},
+    {nav_read_mesh_document, nav_write_mesh_document},
+    {nav_read_quadtree_document, nav_write_mesh_document},
 };
 
 static nav_status parse_document(nav_upload *upload, json_t **document)
@@ -22,7 +24,7 @@ static nav_status parse_document(nav_upload *upload, json_t **document)
     while (text.size > 0 && isspace((unsigned char)text.bytes[0]))
         text = (nav_bytes){text.bytes + 1, text.size - 1};
     if (text.size > 0 && isalpha((unsigned char)text.bytes[0])) {
-        nav_error_describe(upload->error, "the body is not JSON; for a file, add ?format=movingai or ?format=dimacs");
+        nav_error_describe(upload->error, "the body is not JSON; for a file, add ?format=movingai, dimacs or polyanya");
         upload->error->line = 1;
         return NAV_MALFORMED;
     }
@@ -49,6 +51,7 @@ const nav_format nav_formats[] = {
     {"json", ".json", read_json},
     {"movingai", ".map", nav_read_movingai},
     {"dimacs", ".gr", nav_read_dimacs},
+    {"polyanya", ".mesh", nav_read_polyanya},
     {0},
 };
 
@@ -83,6 +86,7 @@ nav_status nav_write_document(nav_writer *out, const nav_map *map, nav_scratch *
     for (size_t kind = 0; kind < NAV_COUNT(documents); kind++)
         if (strcmp(kind_names[kind], map->kind->name) == 0)
             NAV_TRY(documents[kind].write(out, map, scratch));
+    NAV_TRY(nav_write_world(out, map));
     nav_write(out, "}");
     return nav_writer_status(out);
 }

@@ -5,13 +5,20 @@
 
 typedef struct {
     json_t *nodes, *edges;
-    int up;
+    int up, generate;
+    nav_world_document world;
 } graph_document;
+
+static const char *const generations[] = {"none", "sight", "corners", "voronoi", NULL};
+
+/* An export marks what navd generated, so that it can be generated again. */
+static const nav_member node_members[] = {
+    {.group = nav_node_members}, {"generated", &nav_flag_type, offsetof(nav_edit, generated)}, {0}};
 
 static nav_status read_item(const nav_decoding *in, nav_graph_builder *builder, json_t *value, bool is_node)
 {
     nav_edit item = nav_edit_defaults(is_node ? NAV_ADD_NODE : NAV_ADD_EDGE);
-    NAV_TRY(nav_decode_object(in, is_node ? nav_node_members : nav_edge_members, value, &item));
+    NAV_TRY(nav_decode_object(in, is_node ? node_members : nav_edge_members, value, &item));
     return (is_node ? nav_graph_builder_add_node : nav_graph_builder_add_edge)(builder, &item, in->error);
 }
 
@@ -36,20 +43,26 @@ nav_status nav_read_graph_document(nav_upload *upload, const nav_decoding *in, j
         {"nodes", &nav_json_type, offsetof(graph_document, nodes)},
         {"edges", &nav_json_type, offsetof(graph_document, edges)},
         {"up", &nav_enum_type, offsetof(graph_document, up), .names = axes},
+        {"world", &nav_world_type, offsetof(graph_document, world)},
+        {"generate", &nav_enum_type, offsetof(graph_document, generate), .names = generations},
         {0},
     };
     graph_document given = {0};
     NAV_TRY(nav_decode_object(in, members, document, &given));
+    if (given.generate && !nav_world_border(&given.world))
+        return NAV_FAIL_AT(in->error, "generate", NAV_INVALID, "needs a \"world\" with \"bounds\" or an \"outline\"");
     nav_graph_builder builder;
     nav_status status = nav_graph_builder_init(&builder, given.up == 1, in->limits);
     if (status == NAV_OK)
         status = nav_in_member(in->error, "nodes", read_list(upload, in, &builder, given.nodes, true));
     if (status == NAV_OK)
         status = nav_in_member(in->error, "edges", read_list(upload, in, &builder, given.edges, false));
-    if (status == NAV_OK)
+    if (status == NAV_OK) {
+        builder.graph->generation = (nav_generation)given.generate;
         status = nav_graph_builder_seal(&builder, &upload->map);
+    }
     nav_graph_builder_finish(&builder);
-    return status;
+    return status == NAV_OK ? nav_read_world(upload, in, &given.world) : status;
 }
 
 static void write_node(nav_writer *out, const nav_graph *graph, const nav_graph_node *node)
@@ -61,7 +74,8 @@ static void write_node(nav_writer *out, const nav_graph *graph, const nav_graph_
         nav_write_key(out, "pos");
         nav_write_point(out, node->position, graph->map.dimensions);
     }
-    nav_write(out, node->enabled ? "}" : ",\"enabled\":false}");
+    nav_write(out, node->generated ? ",\"generated\":true" : "");
+    nav_write(out, node->switched_off ? ",\"enabled\":false}" : "}");
 }
 
 /* Two arcs that mirror each other are one edge, written at the lower end. A default cost is left to be one again. */
@@ -69,7 +83,7 @@ static void write_edge(nav_writer *out, const nav_graph *graph, nav_node from, c
 {
     const nav_arc *back = nav_graph_arc(graph, arc->to, from);
     bool both_ways = back && back->cost == arc->cost && back->area == arc->area && back->flags == arc->flags;
-    if (both_ways && arc->to < from)
+    if ((both_ways && arc->to < from) || arc->flags & NAV_ARC_GENERATED)
         return;
     nav_write_separator(out);
     nav_write(out, "{\"from\":");
@@ -91,6 +105,10 @@ static void write_edge(nav_writer *out, const nav_graph *graph, nav_node from, c
 nav_status nav_write_graph_document(nav_writer *out, const nav_map *map, nav_scratch *scratch)
 {
     const nav_graph *graph = nav_graph_of(map);
+    if (graph->generation) {
+        nav_write_key(out, "generate");
+        nav_write_string(out, generations[graph->generation]);
+    }
     nav_write(out, graph->z_up ? ",\"up\":\"z\",\"nodes\":[" : ",\"nodes\":[");
     for (nav_node node = 0; node < graph->nodes.count; node++) {
         write_node(out, graph, nav_graph_at(graph, node));

@@ -22,6 +22,7 @@ typedef struct {
     nav_cell size;
     nav_point origin;
     double cell_size, moves;
+    nav_world_document world;
 
     const nav_decoding *in;
     nav_scratch *scratch;
@@ -44,14 +45,9 @@ static double symbol_key(const char *text)
     return key;
 }
 
-static int by_key(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static const meaning *look_up(meanings list, double key)
 {
-    return list.count ? bsearch(&key, list.items, list.count, sizeof *list.items, by_key) : NULL;
+    return list.count ? bsearch(&key, list.items, list.count, sizeof *list.items, nav_compare_numbers) : NULL;
 }
 
 static nav_status read_terrain(grid_document *grid, json_t *value, meaning *meant)
@@ -98,9 +94,9 @@ static nav_status read_legend(grid_document *grid)
             NAV_TRY(nav_in_member(grid->in->error, key, read_legend_entry(grid, key, json_object_iter_value(entry))));
     }
     if (grid->symbols.count)
-        qsort(grid->symbols.items, grid->symbols.count, sizeof(meaning), by_key);
+        qsort(grid->symbols.items, grid->symbols.count, sizeof(meaning), nav_compare_numbers);
     if (grid->numbers.count)
-        qsort(grid->numbers.items, grid->numbers.count, sizeof(meaning), by_key);
+        qsort(grid->numbers.items, grid->numbers.count, sizeof(meaning), nav_compare_numbers);
     return NAV_OK;
 }
 
@@ -215,12 +211,30 @@ static nav_status add_walls(nav_upload *upload, const grid_document *grid)
     return NAV_OK;
 }
 
+/* The lattice over a world, whose first cell's corner is the low corner of the bounds. */
+static nav_status cover_world(grid_document *grid, nav_box bounds)
+{
+    double across = nav_max(ceil((bounds.high.x - bounds.low.x) / grid->cell_size - 1e-9), 1);
+    double down = nav_max(ceil((bounds.high.y - bounds.low.y) / grid->cell_size - 1e-9), 1);
+    if (!isnan(grid->origin.x))
+        return NAV_FAIL_AT(grid->in->error, "origin", NAV_INVALID, "follows from the world's bounds, so leave it out");
+    NAV_TRY(nav_in_member(grid->in->error, "cell_size",
+                          nav_limit_check(grid->in->limits, NAV_LIMIT_CELLS, across * down, grid->in->error)));
+    grid->size = (nav_cell){(int32_t)across, (int32_t)down};
+    grid->origin = (nav_point){bounds.low.x + grid->cell_size / 2, bounds.low.y + grid->cell_size / 2, 0};
+    return NAV_OK;
+}
+
 static nav_status read_grid(nav_upload *upload, grid_document *grid)
 {
     nav_error *error = upload->error;
+    if (nav_world_border(&grid->world) && !grid->rows && grid->size.x == INT32_MIN)
+        NAV_TRY(cover_world(grid, nav_world_border(&grid->world)->bounds));
+    grid->origin = isnan(grid->origin.x) ? (nav_point){0, 0, 0} : grid->origin;
     bool sized = grid->size.x != INT32_MIN;
     if (sized == (grid->rows != NULL))
-        return NAV_FAIL_AT(error, "rows", NAV_INVALID, "a grid has either \"rows\" or \"size\"");
+        return NAV_FAIL_AT(error, "rows", NAV_INVALID,
+                           "a grid has one of \"rows\", \"size\" and a \"world\" with bounds");
     if (sized && (grid->size.x < 1 || grid->size.y < 1))
         return NAV_FAIL_AT(error, "size", NAV_INVALID, "must be at least [1,1]");
     if (grid->moves != 4 && grid->moves != 8)
@@ -230,7 +244,8 @@ static nav_status read_grid(nav_upload *upload, grid_document *grid)
         NAV_TRY(nav_in_member(error, "rows", measure_rows(grid)));
     nav_grid_layout layout = {grid->size.x, grid->size.y, grid->origin, grid->cell_size, (int)grid->moves};
     NAV_TRY(nav_grid_create(&layout, sized ? NULL : paint, grid, &grid->areas, upload->limits, &upload->map, error));
-    return grid->walls ? nav_in_member(error, "walls", add_walls(upload, grid)) : NAV_OK;
+    NAV_TRY(grid->walls ? nav_in_member(error, "walls", add_walls(upload, grid)) : NAV_OK);
+    return nav_read_world(upload, grid->in, &grid->world);
 }
 
 nav_status nav_read_grid_document(nav_upload *upload, const nav_decoding *in, json_t *document)
@@ -243,9 +258,11 @@ nav_status nav_read_grid_document(nav_upload *upload, const nav_decoding *in, js
         {"cell_size", &nav_number_type, offsetof(grid_document, cell_size), .above_min = true, .is_magnitude = true},
         {"moves", &nav_whole_type, offsetof(grid_document, moves)},
         {"walls", &nav_json_type, offsetof(grid_document, walls)},
+        {"world", &nav_world_type, offsetof(grid_document, world)},
         {0},
     };
-    grid_document grid = {.size.x = INT32_MIN, .cell_size = 1, .moves = 8, .in = in, .scratch = upload->scratch};
+    grid_document grid = {
+        .size.x = INT32_MIN, .origin.x = NAN, .cell_size = 1, .moves = 8, .in = in, .scratch = upload->scratch};
     NAV_TRY(nav_decode_object(in, members, document, &grid));
     nav_status status = read_grid(upload, &grid);
     nav_chunk_release(grid.areas);

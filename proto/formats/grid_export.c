@@ -38,7 +38,7 @@ static nav_status list_terrains(const nav_grid *grid, legend *key)
 {
     key->listed.count = 0;
     for (uint32_t index = 0; index < grid->tiles.count; index++) {
-        const nav_tile *tile = nav_chunks_get(&grid->tiles, index);
+        const nav_tile *tile = nav_chunks_get(nav_grid_ground(grid), index);
         for (size_t i = 0; tile && i < tile->terrain_count; i++)
             if (needs_entry(key, &tile->terrains[i]) && !NAV_PUSH(&key->listed, tile->terrains[i]))
                 return NAV_NO_MEMORY;
@@ -74,7 +74,7 @@ static void write_legend(nav_writer *out, const nav_grid *grid, const legend *ke
 
 static void write_cell(nav_writer *out, const nav_grid *grid, const legend *key, int x, int y)
 {
-    const nav_tile *tile = nav_grid_tile(grid, x, y);
+    const nav_tile *tile = nav_chunks_get(nav_grid_ground(grid), nav_grid_tile_index(grid, x, y));
     const nav_terrain *terrain = nav_tile_terrain(tile, nav_cell_in_tile(x, y)), *entry = NULL;
     bool open = nav_bit(tile->open, x, y);
     if (open && key->listed.count && needs_entry(key, terrain))
@@ -91,7 +91,7 @@ static void write_walls(nav_writer *out, const nav_grid *grid)
 {
     nav_write(out, ",\"walls\":[");
     for (uint32_t index = 0; index < grid->tiles.count; index++) {
-        const nav_tile *tile = nav_chunks_get(&grid->tiles, index);
+        const nav_tile *tile = nav_chunks_get(nav_grid_ground(grid), index);
         for (uint32_t cell = 0; tile && tile->has_walls && cell < NAV_TILE_CELLS; cell++) {
             nav_cell at = nav_grid_cell(grid, index * NAV_TILE_CELLS + cell);
             for (int south = 0; south < 2; south++) {

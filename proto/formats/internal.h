@@ -6,8 +6,33 @@
 nav_status nav_read_movingai(nav_upload *upload);
 nav_status nav_read_dimacs(nav_upload *upload);
 
+nav_status nav_read_polyanya(nav_upload *upload);
+
+/* A document's "world", and what else is laid on its ground. */
+typedef struct {
+    nav_shape bounds, outline; /* one at most has points */
+    double agent_radius;
+    json_t *lists[NAV_LINK + 1]; /* by nav_overlay_type */
+} nav_world_document;
+
+extern const nav_type nav_world_type;
+
+/* NULL if the world has none. */
+static inline const nav_shape *nav_world_border(const nav_world_document *world)
+{
+    return world->outline.count ? &world->outline : world->bounds.count ? &world->bounds : NULL;
+}
+
+/* Lays it on upload->map. */
+nav_status nav_read_world(nav_upload *upload, const nav_decoding *in, const nav_world_document *world);
+/* The members "world" and "links", if the map has any. */
+nav_status nav_write_world(nav_writer *out, const nav_map *map);
+
+nav_status nav_read_mesh_document(nav_upload *upload, const nav_decoding *in, json_t *document);
+nav_status nav_read_quadtree_document(nav_upload *upload, const nav_decoding *in, json_t *document);
 nav_status nav_read_graph_document(nav_upload *upload, const nav_decoding *in, json_t *document);
 nav_status nav_read_grid_document(nav_upload *upload, const nav_decoding *in, json_t *document);
 /* Each writes the members after "kind". */
 nav_status nav_write_graph_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
+nav_status nav_write_mesh_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
 nav_status nav_write_grid_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);

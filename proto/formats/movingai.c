@@ -14,7 +14,7 @@ static nav_status read_header(nav_lines *lines, const nav_limits *limits, nav_gr
     double width = 0, height = 0;
     while (nav_lines_next(lines)) {
         nav_bytes word = nav_lines_word(lines);
-        if (nav_word_is(word, "map") && width && height) {
+        if (nav_word_is(word, "map") && width > 0 && height > 0) {
             NAV_TRY(nav_on_line(lines, nav_limit_check(limits, NAV_LIMIT_CELLS, width * height, lines->error)));
             *layout = (nav_grid_layout){.width = (int32_t)width, .height = (int32_t)height, .cell_size = 1, .moves = 8};
             return nav_lines_end(lines);

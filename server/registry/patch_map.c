@@ -14,7 +14,8 @@ typedef struct {
     const nav_map *map;
     uint64_t version;
     nav_box changed[NAV_MOST_PATCHES_AT_ONCE];
-    nav_record records[2 * NAV_MOST_PATCHES_AT_ONCE];
+    nav_record records[2 * NAV_MOST_PATCHES_AT_ONCE + 1];
+    bool needs_snapshot;
     size_t record_count, debt;
     struct nav_receipts receipts;
 } pending;
@@ -36,13 +37,14 @@ static nav_status repeat_answer(nav_change *change, const nav_receipt *receipt)
     return NAV_OK;
 }
 
-static void write_reply(nav_change *change, nav_box changed, int dimensions, bool dry_run)
+static void write_reply(nav_change *change, nav_box changed, int dimensions, const nav_patch *patch)
 {
     nav_write(&change->reply, "{\"version\":");
     nav_write_count(&change->reply, change->version);
     nav_write_key(&change->reply, "changed");
     nav_write_box(&change->reply, changed, dimensions);
-    nav_write(&change->reply, dry_run ? ",\"dry_run\":true}" : "}");
+    nav_patch_write_added_nodes(patch, &change->reply);
+    nav_write(&change->reply, patch->dry_run ? ",\"dry_run\":true}" : "}");
 }
 
 static nav_status add_records(pending *turn, const nav_change *change)
@@ -86,7 +88,7 @@ static nav_status apply(pending *turn, nav_change *change)
                              &patch));
     NAV_TRY(nav_patch_apply(&patch, turn->map, &options->limits, &writer->scratch, &edited, &changed, &change->error));
     change->version = turn->version + !patch.dry_run;
-    write_reply(change, changed, edited->dimensions, patch.dry_run);
+    write_reply(change, changed, edited->dimensions, &patch);
     nav_status status = nav_writer_reserve(&change->reply, 1) ? NAV_OK : NAV_NO_MEMORY;
     if (status == NAV_OK && !patch.dry_run)
         status = add_records(turn, change);
@@ -96,9 +98,32 @@ static nav_status apply(pending *turn, nav_change *change)
     }
     nav_map_release(turn->map);
     turn->map = edited;
+    turn->needs_snapshot |= !nav_patch_can_be_replayed(&patch, edited);
     turn->changed[turn->version++ - turn->entry->version] = changed;
     turn->debt += nav_edit_debt(change->body.size, nav_now() - started);
     return NAV_OK;
+}
+
+static nav_status commit_with_snapshot(nav_store *store, const char *name, const nav_map *map, uint64_t version,
+                                       nav_record *records, size_t count, nav_error *error)
+{
+    nav_writer snapshot = {0};
+    nav_status status = nav_snapshot_pack(map, &snapshot);
+    records[count] =
+        (nav_record){NAV_COMPACT_RECORD, name, .version = version, .body = {snapshot.bytes, snapshot.size}};
+    if (status == NAV_OK)
+        status = nav_store_commit(store, records, count + 1, error);
+    nav_free(snapshot.bytes);
+    return status;
+}
+
+static nav_status commit(pending *turn, nav_error *error)
+{
+    nav_store *store = turn->writer->registry->store;
+    if (turn->needs_snapshot && nav_store_is_durable(store))
+        return commit_with_snapshot(store, turn->entry->name, turn->map, turn->version, turn->records,
+                                    turn->record_count, error);
+    return nav_store_commit(store, turn->records, turn->record_count, error);
 }
 
 /* Leaves the old version in `turn`, to be released outside the lock. */
@@ -109,7 +134,8 @@ static void publish(pending *turn)
     const nav_map *old = entry->map;
     uv_mutex_lock(&registry->lock);
     entry->map = turn->map;
-    entry->debt += turn->debt;
+    entry->debt = turn->needs_snapshot ? 0 : entry->debt + turn->debt;
+    entry->inherited_debt = turn->needs_snapshot ? 0 : entry->inherited_debt;
     for (const nav_box *changed = turn->changed; entry->version < turn->version; changed++)
         nav_entry_note_event(entry, ++entry->version, *changed);
     for (nav_slot *slot = LIST_FIRST(&entry->slots); slot; slot = LIST_NEXT(slot, sibling))
@@ -131,7 +157,7 @@ void nav_patch_map(nav_writer_thread *writer, nav_entry *entry, nav_change **cha
         settled += turn.record_count == 0;
     }
     nav_error error = {0};
-    nav_status status = nav_store_commit(writer->registry->store, turn.records, turn.record_count, &error);
+    nav_status status = commit(&turn, &error);
     if (status == NAV_OK && turn.record_count > 0)
         publish(&turn);
     for (size_t i = settled; status != NAV_OK && i < count; i++) {
@@ -157,14 +183,10 @@ void nav_compact_if_due(nav_registry *registry, nav_entry *entry)
 {
     if (!nav_store_is_durable(registry->store) || entry->debt <= nav_debt_allowed(entry->map))
         return;
-    nav_writer snapshot = {0};
     nav_error error = {0};
-    nav_status status = nav_snapshot_pack(entry->map, &snapshot);
-    nav_record record = {NAV_COMPACT_RECORD, entry->name, .version = entry->version,
-                         .body = {snapshot.bytes, snapshot.size}};
-    if (status == NAV_OK)
-        status = nav_store_commit(registry->store, &record, 1, &error);
-    nav_free(snapshot.bytes);
+    nav_record record;
+    nav_status status =
+        commit_with_snapshot(registry->store, entry->name, entry->map, entry->version, &record, 0, &error);
     if (status != NAV_OK)
         NAV_LOG("warn", "compaction_failed", {"map", entry->name}, {"detail", nav_status_detail(status, &error)});
     uv_mutex_lock(&registry->lock);

@@ -6,8 +6,8 @@
 typedef struct {
     nav_node *avoided; /* sorted */
     size_t avoided_count;
-    nav_arc *arcs;
-    size_t capacity;
+    nav_arc_buffer arcs;
+    nav_view ground; /* of its world, if it has one */
 } graph_view;
 
 static nav_status add_avoided(const nav_graph *graph, const nav_avoided *avoided, graph_view *state, nav_error *error)
@@ -24,13 +24,14 @@ static nav_status add_avoided(const nav_graph *graph, const nav_avoided *avoided
 nav_status nav_graph_open_view(nav_view *view, nav_error *error)
 {
     const nav_avoid_list *avoid = &view->filter->avoid;
-    if (view->filter->agent_radius > 0)
-        return NAV_FAIL_AT(error, "agent_radius", NAV_UNSUPPORTED,
-                           "works on grids only: a graph's edges have no width");
+
     graph_view *state = nav_arena_zeroed(&view->scratch->arena, 1, sizeof *state);
     if (!state)
         return NAV_NO_MEMORY;
     view->state = state;
+    const nav_mesh *ground = ((const nav_graph *)view->map)->ground;
+    if (ground)
+        NAV_TRY(nav_view_open(&state->ground, &ground->map, NULL, view->scratch, error));
     if (avoid->count == 0)
         return NAV_OK;
     state->avoided = nav_arena_alloc(&view->scratch->arena, avoid->count, sizeof *state->avoided);
@@ -44,6 +45,19 @@ nav_status nav_graph_open_view(nav_view *view, nav_error *error)
     return NAV_OK;
 }
 
+nav_view *nav_graph_ground_view(nav_view *view)
+{
+    return &((graph_view *)view->state)->ground;
+}
+
+double nav_graph_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit)
+{
+    nav_view *ground = nav_graph_ground_view(view);
+    double cost = ground->map->kind->line_cost(ground, from, to, hit);
+    nav_view_fail(view, ground->status);
+    return cost;
+}
+
 static bool avoids(nav_view *view, nav_node from, nav_node to)
 {
     const nav_map *map = view->map;
@@ -54,8 +68,8 @@ static bool avoids(nav_view *view, nav_node from, nav_node to)
     for (size_t i = 0; state->avoided_count < avoid->count && i < avoid->count; i++) {
         const nav_avoided *item = &avoid->items[i];
         if (!item->node && (!nav_view_spend(view, item->shape.count) ||
-                            nav_shape_blocks(&item->shape, map->kind->ground_position(map, from),
-                                             map->kind->ground_position(map, to))))
+                            nav_graph_is_blocked(map, &item->shape, map->kind->ground_position(map, from),
+                                                 map->kind->ground_position(map, to))))
             return true;
     }
     return false;
@@ -74,14 +88,8 @@ nav_arcs nav_graph_view_arcs(nav_view *view, nav_node index)
     if (!view->filtered && !node->has_disabled_arcs && graph->map.node_count == graph->nodes.count)
         return all;
     graph_view *state = view->state;
-    if (all.count > state->capacity) {
-        state->arcs = nav_arena_alloc(&view->scratch->arena, 2 * all.count, sizeof(nav_arc));
-        state->capacity = state->arcs ? 2 * all.count : 0;
-        if (!state->arcs) {
-            nav_view_fail(view, NAV_NO_MEMORY);
-            return (nav_arcs){NULL, 0};
-        }
-    }
+    if (!nav_view_reserve_arcs(view, &state->arcs, all.count))
+        return (nav_arcs){NULL, 0};
     size_t count = 0;
     for (size_t i = 0; i < all.count; i++) {
         nav_arc arc = all.items[i];
@@ -89,9 +97,9 @@ nav_arcs nav_graph_view_arcs(nav_view *view, nav_node index)
         if (!nav_graph_arc_is_open(graph, &arc) || isinf(factor) || (view->narrowed && avoids(view, index, arc.to)))
             continue;
         arc.cost *= factor;
-        state->arcs[count++] = arc;
+        state->arcs.items[count++] = arc;
     }
-    return (nav_arcs){state->arcs, count};
+    return (nav_arcs){state->arcs.items, count};
 }
 
 typedef struct {

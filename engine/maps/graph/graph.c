@@ -13,16 +13,36 @@ static void destroy(nav_map *map)
     nav_graph *graph = (nav_graph *)map;
     nav_chunks_finish(&graph->nodes);
     nav_chunks_finish(&graph->ids);
+    nav_map_release((const nav_map *)graph->ground);
+    nav_chunk_release(graph->landmarks);
     nav_chunk_release(graph->tree);
     nav_chunk_release(graph->strays);
     nav_chunk_release(atomic_load(&graph->components));
     nav_free(graph);
 }
 
+nav_node nav_graph_find(const nav_map *map, const char *id)
+{
+    return nav_ids_find(nav_graph_ids((const nav_graph *)map), id);
+}
+
+nav_status nav_graph_require(const nav_graph *graph, const char *id, const char *member, nav_node *node,
+                             nav_error *error)
+{
+    *node = nav_graph_find(&graph->map, id);
+    return *node == NAV_NO_NODE ? NAV_FAIL_AT(error, member, NAV_UNKNOWN_ID, "no node has the id \"%s\"", id) : NAV_OK;
+}
+
+/* An empty graph takes the dimensions of its first node, unless it has a world. */
+static bool has_own_dimensions(const nav_graph *graph)
+{
+    return graph->nodes.count > 0 || !nav_world_is_empty(&graph->map.world);
+}
+
 nav_status nav_graph_check_position(const nav_graph *graph, const nav_place *position, nav_error *error)
 {
     int wanted = graph->map.dimensions;
-    if (graph->nodes.count == 0 || position->dimensions == wanted)
+    if (!has_own_dimensions(graph) || position->dimensions == wanted)
         return NAV_OK;
     if (wanted == 0)
         return NAV_FAIL_AT(error, "pos", NAV_INVALID, "either all nodes have \"pos\" or none; the others have none");
@@ -44,11 +64,13 @@ nav_status nav_graph_append_node(nav_graph *graph, const nav_edit *edit, const n
     memset(&node->chunk + 1, 0, node->chunk.size - sizeof node->chunk);
     node->position = edit->position.point;
     node->enabled = edit->enabled != NAV_NO;
+    node->switched_off = !node->enabled;
+    node->generated = edit->generated;
     node->id_size = (uint16_t)id_size;
     memcpy(node->id, edit->id, length);
     graph->map.dimensions = edit->position.dimensions;
     NAV_TRY(nav_chunks_set(&graph->nodes, count, node));
-    return nav_graph_ids_add(graph);
+    return nav_ids_add(nav_graph_ids(graph));
 }
 
 double nav_graph_default_cost(const nav_graph *graph, nav_node from, nav_node to)
@@ -77,7 +99,7 @@ static void measure_node(const nav_graph *graph, nav_graph_node *node)
     node->has_disabled_arcs = false;
     for (size_t i = 0; i < all.count; i++) {
         const nav_arc *arc = &all.items[i];
-        if (arc->flags & NAV_ARC_DISABLED) {
+        if (arc->flags & NAV_ARC_CLOSED) {
             node->has_disabled_arcs = true;
         } else if (i < node->out_count && graph->map.dimensions) {
             double length = nav_distance(node->position, nav_graph_at(graph, arc->to)->position);
@@ -115,21 +137,26 @@ nav_status nav_graph_seal(nav_graph *graph, const nav_graph *base, nav_scratch *
     nav_map *map = &graph->map;
     map->node_limit = graph->nodes.count;
     map->node_count = tally.walkable;
-    map->dimensions = graph->nodes.count ? map->dimensions : 0;
+    map->dimensions = has_own_dimensions(graph) ? map->dimensions : 0;
     map->metric = map->dimensions ? NAV_METRIC_EUCLIDEAN : NAV_METRIC_NONE;
     map->min_cost = isinf(tally.min_cost) ? 0 : tally.min_cost;
     map->bounds = nav_box_empty();
-    if (map->dimensions)
+    if (map->world.border)
+        map->bounds = map->world.border->shape.bounds;
+    else if (graph->nodes.count && map->dimensions)
         map->bounds =
             (nav_box){{tally.low[0], tally.low[1], tally.low[2]}, {tally.high[0], tally.high[1], tally.high[2]}};
     NAV_TRY(nav_graph_index_positions(graph, base));
     map->bytes = sizeof *graph + tally.bytes + nav_chunks_tally(&graph->ids, NULL).bytes + chunk_bytes(graph->tree) +
-                 chunk_bytes(graph->strays);
+                 chunk_bytes(graph->strays) + chunk_bytes(graph->landmarks) +
+                 (graph->ground ? graph->ground->map.bytes : 0);
     return base ? nav_graph_inherit_components(graph, base, scratch) : NAV_OK;
 }
 
 static nav_status seal_draft(nav_draft *draft)
 {
+    if (!nav_world_is_empty(&draft->map->world) || !nav_world_is_empty(&draft->base->world))
+        NAV_TRY(nav_graph_lay_world(draft));
     return nav_graph_seal((nav_graph *)draft->map, (const nav_graph *)draft->base, draft->scratch);
 }
 
@@ -161,32 +188,23 @@ static nav_spot locate(nav_view *view, nav_point point)
     return nav_view_nearest(view, point, INFINITY);
 }
 
-const nav_map_kind nav_graph_kind = {
-    .name = "graph",
-    .destroy = destroy,
-    .position = position,
-    .ground_position = ground_position,
-    .node_id = node_id,
-    .find_node = nav_graph_find,
-    .open_view = nav_graph_open_view,
-    .next_node = next_node,
-    .is_walkable = nav_graph_is_walkable,
-    .arcs = nav_graph_view_arcs,
-    .connected = nav_graph_connected,
-    .locate = locate,
-    .visit_near = nav_graph_visit_near,
-    .can_walk = nav_graph_can_walk,
-    .begin_draft = nav_graph_begin_draft,
-    .apply =
-        {
-            [NAV_ADD_NODE] = nav_graph_add_node,
-            [NAV_SET_NODE] = nav_graph_set_node,
-            [NAV_REMOVE_NODE] = nav_graph_remove_node,
-            [NAV_ADD_EDGE] = nav_graph_edit_edge,
-            [NAV_SET_EDGE] = nav_graph_edit_edge,
-            [NAV_REMOVE_EDGE] = nav_graph_edit_edge,
-        },
-    .seal = seal_draft,
-    .save = nav_graph_save,
-    .load = nav_graph_load,
-};
+static bool strikes(const nav_map *map, nav_point hit, nav_point target)
+{
+    const nav_map *ground = &((const nav_graph *)map)->ground->map;
+    return ground->kind->strikes(ground, hit, target);
+}
+
+#define NETWORK                                                                                                        \
+    .name = "graph", .destroy = destroy, .position = position, .ground_position = ground_position, .node_id = node_id, \
+    .find_node = nav_graph_find, .open_view = nav_graph_open_view, .next_node = next_node,                             \
+    .is_walkable = nav_graph_is_walkable, .arcs = nav_graph_view_arcs, .connected = nav_graph_connected,               \
+    .locate = locate, .visit_near = nav_graph_visit_near, .begin_draft = nav_graph_begin_draft, .seal = seal_draft,    \
+    .save = nav_graph_save, .load = nav_graph_load,                                                                    \
+    .apply = {[NAV_ADD_NODE] = nav_graph_add_node,         [NAV_SET_NODE] = nav_graph_set_node,                        \
+              [NAV_REMOVE_NODE] = nav_graph_remove_node,   [NAV_ADD_EDGE] = nav_graph_edit_edge,                       \
+              [NAV_SET_EDGE] = nav_graph_edit_edge,        [NAV_REMOVE_EDGE] = nav_graph_edit_edge,                    \
+              NAV_APPLY_OBSTACLES(nav_graph_edit_obstacle)}
+
+const nav_map_kind nav_graph_kind = {NETWORK, .can_walk = nav_graph_can_walk};
+const nav_map_kind nav_world_graph_kind = {NETWORK, .reshapes_to_avoid = true, .line_cost = nav_graph_line_cost,
+                                           .strikes = strikes};

@@ -1,12 +1,19 @@
 /* A path network. Nodes are numbered without gaps: when one is removed, the last takes its number. */
 #pragma once
 
-#include "engine/maps/edit.h"
+#include "engine/maps/mesh/cones.h"
 
 enum {
     NAV_ARC_DISABLED = 1,
     NAV_ARC_DEFAULT_COST = 2, /* its cost follows its ends when they move */
+    NAV_ARC_COVERED = 4,      /* by an obstacle */
+    NAV_ARC_GENERATED = 8,    /* it comes and goes with what is in sight */
+    NAV_ARC_REMOVED = 16,     /* a generated arc that a client removed: kept, disabled, so that it stays away */
+    NAV_ARC_CLOSED = NAV_ARC_DISABLED | NAV_ARC_COVERED,
 };
+
+/* What navd makes of a world. Stored by number. */
+typedef enum { NAV_GENERATE_NOTHING, NAV_GENERATE_SIGHT, NAV_GENERATE_CORNERS, NAV_GENERATE_VORONOI } nav_generation;
 
 /* A chunk. After the id come the arcs out, sorted by head, and then the arcs in, sorted by tail. */
 typedef struct {
@@ -14,8 +21,10 @@ typedef struct {
     uint32_t out_count, in_count;
     nav_point position;
     double min_cost;  /* of its open arcs out, per unit of distance */
+    double horizon;   /* what changes further away than this is out of its sight */
     uint16_t id_size; /* padded to keep the arcs aligned */
-    bool enabled;
+    bool enabled;     /* neither switched off nor covered */
+    bool switched_off, covered, generated;
     bool has_disabled_arcs;
     _Alignas(nav_arc) char id[];
 } nav_graph_node;
@@ -23,6 +32,9 @@ typedef struct {
 typedef struct {
     nav_map map;
     bool z_up;
+    nav_generation generation;
+    const nav_mesh *ground;                      /* its world, for sight; NULL if it has none */
+    const struct nav_graph_landmarks *landmarks; /* its nodes by the ground's polygons */
     nav_chunks nodes;
     nav_chunks ids;                        /* a hash table from id to node */
     const struct nav_graph_tree *tree;     /* finds nodes by position; NULL on a small graph */
@@ -30,12 +42,13 @@ typedef struct {
     _Atomic(const struct nav_graph_components *) components; /* NULL until a query needs them */
 } nav_graph;
 
-extern const nav_map_kind nav_graph_kind;
+/* The second is for a graph with a world, which has sight. */
+extern const nav_map_kind nav_graph_kind, nav_world_graph_kind;
 
 /* NULL if the map is of another kind. */
 static inline const nav_graph *nav_graph_of(const nav_map *map)
 {
-    return map->kind == &nav_graph_kind ? (const nav_graph *)map : NULL;
+    return map->kind == &nav_graph_kind || map->kind == &nav_world_graph_kind ? (const nav_graph *)map : NULL;
 }
 
 static inline const nav_graph_node *nav_graph_at(const nav_graph *graph, nav_node node)
@@ -77,7 +90,7 @@ static inline nav_arcs nav_graph_arcs_if_enabled(const nav_graph *graph, nav_nod
 /* For an arc of an enabled node. */
 static inline bool nav_graph_arc_is_open(const nav_graph *graph, const nav_arc *arc)
 {
-    return !(arc->flags & NAV_ARC_DISABLED) &&
+    return !(arc->flags & NAV_ARC_CLOSED) &&
            (graph->map.node_count == graph->nodes.count || nav_graph_at(graph, arc->to)->enabled);
 }
 
@@ -94,3 +107,7 @@ typedef NAV_ARRAY(nav_arc_change) nav_arc_changes;
  * Stops early once there are more than `most`.
  */
 nav_status nav_graph_diff(const nav_graph *old, const nav_graph *graph, size_t most, nav_arc_changes *changes);
+
+/* For a graph with a world. */
+nav_view *nav_graph_ground_view(nav_view *view);
+nav_landmarks nav_graph_landmarks(const nav_graph *graph);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/maps/graph/builder.h"
-#include "engine/maps/view.h"
+#include "engine/maps/ids.h"
 
 nav_graph *nav_graph_create(void);
 /* Works out all that follows from the nodes. `base` is the version that it was edited from, or NULL. */
@@ -22,10 +22,11 @@ double nav_graph_default_cost(const nav_graph *graph, nav_node from, nav_node to
 nav_node nav_graph_find(const nav_map *map, const char *id);
 nav_status nav_graph_require(const nav_graph *graph, const char *id, const char *member, nav_node *node,
                              nav_error *error);
-/* Enters the last node. */
-nav_status nav_graph_ids_add(nav_graph *graph);
-/* Forgets `node`, and gives its number to the last node. Call it before the nodes change. */
-nav_status nav_graph_ids_remove(nav_graph *graph, nav_node node);
+
+static inline nav_ids nav_graph_ids(const nav_graph *graph)
+{
+    return (nav_ids){(nav_chunks *)&graph->ids, &graph->nodes, offsetof(nav_graph_node, id)};
+}
 
 nav_status nav_graph_open_view(nav_view *view, nav_error *error);
 bool nav_graph_is_walkable(nav_view *view, nav_node node);
@@ -44,6 +45,49 @@ nav_status nav_graph_add_node(nav_draft *draft, const nav_edit *edit, nav_error 
 nav_status nav_graph_set_node(nav_draft *draft, const nav_edit *edit, nav_error *error);
 nav_status nav_graph_remove_node(nav_draft *draft, const nav_edit *edit, nav_error *error);
 nav_status nav_graph_edit_edge(nav_draft *draft, const nav_edit *edit, nav_error *error);
+/* Writes an arc at both its ends, or removes it if `arc` is NULL. */
+nav_status nav_graph_put_arc(nav_draft *draft, nav_node from, nav_node to, const nav_arc *arc);
+nav_status nav_graph_drop_node(nav_draft *draft, nav_node index);
+/* Call after changing where a node is or whether it is enabled. */
+nav_status nav_graph_refresh_node(nav_draft *draft, nav_node index);
+
+/* Whether an obstacle of this map, grown as they are, is in the way between two ground positions. */
+bool nav_graph_is_blocked(const nav_map *map, const nav_shape *shape, nav_point from, nav_point to);
+double nav_graph_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit);
+nav_status nav_graph_edit_obstacle(nav_draft *draft, const nav_edit *edit, nav_error *error);
+/* Gives a node edges of its own to all that it sees. */
+nav_status nav_graph_link_by_sight(nav_draft *draft, nav_node node);
+/* Brings the nodes and arcs into line with the world. */
+nav_status nav_graph_lay_world(nav_draft *draft);
+
+/* What is open at this moment of a draft. */
+typedef struct {
+    nav_draft *draft;
+    nav_view ground; /* if there is a world; else the obstacles are looked at one by one */
+    nav_overlay_finder finder;
+    nav_status status;
+} nav_lookout;
+
+nav_status nav_lookout_init(nav_lookout *lookout, nav_draft *draft);
+/* Returns the first failure. */
+nav_status nav_lookout_finish(nav_lookout *lookout, nav_status status);
+/* The two may be one point. */
+bool nav_lookout_is_clear(nav_lookout *lookout, nav_point from, nav_point to);
+
+/* Adds and removes the generated nodes; for a roadmap, its arcs too. */
+nav_status nav_graph_generate_nodes(nav_draft *draft, nav_view *ground);
+/* Links again by sight the nodes that are new or moved, or can see where the world has changed. */
+nav_status nav_graph_generate_sight(nav_draft *draft, nav_view *ground);
+/* Makes `wanted`, which is sorted, the node's generated neighbours. */
+nav_status nav_graph_set_generated_arcs(nav_draft *draft, nav_node node, const nav_indices *wanted);
+
+static inline bool nav_draft_touches(const nav_draft *draft, nav_rect rect)
+{
+    bool touches = draft->everywhere;
+    for (size_t i = 0; !touches && i < draft->touched.count; i++, draft->scratch->effort++)
+        touches = nav_rects_touch(draft->touched.items[i], rect);
+    return touches;
+}
 
 void nav_graph_save(const nav_map *map, nav_sink *sink);
 nav_status nav_graph_load(nav_source *source, nav_map **map);

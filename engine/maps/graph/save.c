@@ -7,14 +7,14 @@ void nav_graph_save(const nav_map *map, nav_sink *sink)
 {
     const nav_graph *graph = (const nav_graph *)map;
     nav_sink_u32(sink, (uint32_t)map->dimensions);
-    nav_sink_u32(sink, graph->z_up);
+    nav_sink_u32(sink, graph->z_up | graph->generation << 1);
     nav_areas_save(map->areas, sink);
     nav_sink_u32(sink, graph->nodes.count);
     for (nav_node index = 0; index < graph->nodes.count; index++) {
         const nav_graph_node *node = nav_graph_at(graph, index);
         nav_sink_text(sink, node->id);
         nav_sink_put(sink, &node->position, (size_t)map->dimensions * sizeof(double));
-        nav_sink_u32(sink, node->enabled);
+        nav_sink_u32(sink, (node->switched_off ? 0U : 1U) | (node->generated ? 2U : 0U));
         nav_sink_u32(sink, node->out_count);
         nav_sink_put(sink, nav_graph_arcs(node, false).items, node->out_count * sizeof(nav_arc));
     }
@@ -29,7 +29,9 @@ static nav_status load_node(nav_graph_builder *builder, nav_source *source, int 
         position[axis] = nav_source_f64(source, -1e12, 1e12);
     nav_edit node = {.id = id,
                      .position = {.point = {position[0], position[1], position[2]}, .dimensions = dimensions}};
-    node.enabled = nav_source_u32(source, 1) ? NAV_YES : NAV_NO;
+    uint32_t flags = nav_source_u32(source, 3);
+    node.enabled = flags & 1 ? NAV_YES : NAV_NO;
+    node.generated = flags & 2;
     uint32_t arc_count = nav_source_u32(source, node_count);
     nav_error unused;
     NAV_TRY(source->status);
@@ -48,7 +50,9 @@ static nav_status load_node(nav_graph_builder *builder, nav_source *source, int 
 static nav_status load_into(nav_graph_builder *builder, nav_source *source, const nav_limits *limits, nav_map **map)
 {
     int dimensions = (int)nav_source_u32(source, 3);
-    NAV_TRY(nav_graph_builder_init(builder, nav_source_u32(source, 1), limits));
+    uint32_t flags = nav_source_u32(source, 7);
+    NAV_TRY(nav_graph_builder_init(builder, flags & 1, limits));
+    builder->graph->generation = (nav_generation)(flags >> 1);
     NAV_TRY(nav_areas_load(&builder->graph->map.areas, source));
     uint32_t node_count = nav_source_u32(source, UINT32_MAX);
     nav_source_require(source, dimensions != 1);

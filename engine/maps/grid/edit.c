@@ -18,13 +18,13 @@ nav_status nav_grid_begin_draft(nav_draft *draft)
     nav_grid *grid = draft->state ? nav_alloc_zeroed(1, sizeof *grid) : NULL;
     if (!grid)
         return NAV_NO_MEMORY;
-    nav_map_init_copy(&grid->map, &base->map);
+    draft->map = &grid->map;
+    NAV_TRY(nav_map_init_copy(&grid->map, &base->map));
     grid->layout = base->layout;
     grid->tiles_across = base->tiles_across;
     grid->tiles_down = base->tiles_down;
     grid->tile_row_shift = base->tile_row_shift;
-    draft->map = &grid->map;
-    return nav_chunks_copy(&grid->tiles, &base->tiles);
+    return nav_chunks_copy(&grid->tiles, nav_grid_ground(base)); /* the world is laid on it again at the end */
 }
 
 static easel *easel_for(nav_draft *draft, uint32_t tile)
@@ -207,5 +207,7 @@ nav_status nav_grid_seal_draft(nav_draft *draft)
 {
     for (uint32_t i = 0; i < EASELS; i++)
         NAV_TRY(clear_easel(draft, easel_for(draft, i)));
+    if (!nav_world_is_empty(&draft->map->world))
+        NAV_TRY(nav_grid_lay_world(draft));
     return nav_grid_seal((nav_grid *)draft->map, (const nav_grid *)draft->base);
 }

@@ -44,28 +44,6 @@ static const nav_tile *derive(nav_grid_view *cells, const nav_tile *tile, const 
     return copy;
 }
 
-static size_t rasterize_square(const nav_grid *grid, const nav_shape *shape, nav_cell low, int side, uint64_t *bitmap)
-{
-    nav_overlap overlap =
-        nav_shape_overlap(shape, nav_grid_box(grid, low, (nav_cell){low.x + side - 1, low.y + side - 1}));
-    size_t effort = shape->count;
-    if (overlap == NAV_OVERLAPS && side > 1) {
-        for (int quarter = 0; quarter < 4; quarter++) {
-            nav_cell corner = {low.x + quarter % 2 * side / 2, low.y + quarter / 2 * side / 2};
-            effort += rasterize_square(grid, shape, corner, side / 2, bitmap);
-        }
-    } else if (overlap != NAV_APART) {
-        for (int y = low.y % NAV_TILE; y < low.y % NAV_TILE + side; y++)
-            bitmap[y] |= nav_bit_span(low.x % NAV_TILE, low.x % NAV_TILE + side - 1);
-    }
-    return effort;
-}
-
-size_t nav_grid_rasterize(const nav_grid *grid, const nav_shape *shape, nav_cell corner, uint64_t *bitmap)
-{
-    return rasterize_square(grid, shape, corner, NAV_TILE, bitmap);
-}
-
 /* Returns the tile's own terrains if no factor applies to them. */
 static const nav_terrain *weigh_terrains(nav_grid_view *cells, const nav_tile *tile, uint64_t *closed)
 {
@@ -95,7 +73,8 @@ static const nav_tile *apply_areas_and_shapes(nav_grid_view *cells, uint32_t ind
     nav_bitmap closed = {0};
     const nav_terrain *terrains = weigh_terrains(cells, tile, closed);
     for (size_t i = 0; i < avoid->count; i++)
-        if (!nav_view_spend(cells->view, nav_grid_rasterize(cells->grid, &avoid->items[i].shape, corner, closed)))
+        if (!nav_view_spend(cells->view, nav_grid_rasterize(cells->grid, &avoid->items[i].shape, NAV_CELLS_OVERLAPPED,
+                                                            corner, closed)))
             break;
     return derive(cells, tile, closed, terrains);
 }

@@ -32,7 +32,7 @@ nav_status nav_grid_check_layout(const nav_grid_layout *layout, const nav_limits
     return NAV_OK;
 }
 
-static void add_tile(const void *chunk, nav_tally *tally)
+void nav_tile_tally(const void *chunk, nav_tally *tally)
 {
     const nav_tile *tile = chunk;
     tally->walkable += tile->open_count;
@@ -43,7 +43,7 @@ static void add_tile(const void *chunk, nav_tally *tally)
 
 nav_status nav_grid_seal(nav_grid *grid, const nav_grid *base)
 {
-    nav_tally tally = nav_chunks_tally(&grid->tiles, add_tile);
+    nav_tally tally = nav_chunks_tally(&grid->tiles, nav_tile_tally);
     grid->map.node_count = tally.walkable;
     grid->map.min_cost = tally.walkable ? tally.min_cost : 1;
     grid->max_cost = tally.walkable ? tally.max_cost : 1;
@@ -127,6 +127,7 @@ static void destroy(nav_map *map)
 {
     nav_grid *grid = (nav_grid *)map;
     nav_chunks_finish(&grid->tiles);
+    nav_chunks_finish(&grid->ground);
     nav_chunk_release(grid->components);
     nav_free(grid);
 }
@@ -172,7 +173,10 @@ const nav_map_kind nav_grid_kind = {
     .line_cost = nav_grid_line_cost,
     .strikes = nav_grid_strikes,
     .begin_draft = nav_grid_begin_draft,
-    .apply = {[NAV_SET_CELLS] = nav_grid_set_cells, [NAV_SET_WALL] = nav_grid_set_wall},
+    .apply = {[NAV_SET_CELLS] = nav_grid_set_cells,
+              [NAV_SET_WALL] = nav_grid_set_wall,
+              NAV_APPLY_OBSTACLES(nav_edit_world),
+              NAV_APPLY_REGIONS(nav_edit_world)},
     .seal = nav_grid_seal_draft,
     .save = nav_grid_save,
     .load = nav_grid_load,

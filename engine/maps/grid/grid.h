@@ -19,6 +19,7 @@ typedef struct {
     double max_cost;
     bool has_walls;
     nav_chunks tiles;
+    nav_chunks ground; /* the tiles under the world; empty while there is none, when `tiles` are the ground */
     const struct nav_grid_components *components;
 } nav_grid;
 
@@ -41,6 +42,11 @@ nav_status nav_grid_create(const nav_grid_layout *layout, nav_grid_painter *pain
 static inline const nav_grid *nav_grid_of(const nav_map *map)
 {
     return map->kind == &nav_grid_kind ? (const nav_grid *)map : NULL;
+}
+
+static inline const nav_chunks *nav_grid_ground(const nav_grid *grid)
+{
+    return grid->ground.count ? &grid->ground : &grid->tiles;
 }
 
 static inline bool nav_grid_holds(const nav_grid *grid, int x, int y)

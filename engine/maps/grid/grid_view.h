@@ -73,5 +73,12 @@ static inline bool nav_grid_can_cut(nav_grid_view *cells, int x, int y, int dx, 
            nav_grid_can_step(cells, x + dx, y, 0, dy) && !nav_grid_has_wall(cells, x, y + dy, dx, 0);
 }
 
-/* Sets the bits of the cells, in the tile at `corner`, whose inside the shape overlaps. Returns the work done. */
-size_t nav_grid_rasterize(const nav_grid *grid, const nav_shape *shape, nav_cell corner, uint64_t *bitmap);
+typedef enum {
+    NAV_CELLS_OVERLAPPED, /* by an obstacle, grown by the world's agent_radius */
+    NAV_CELLS_NOT_WITHIN, /* a border, likewise */
+    NAV_CELLS_CENTRED_IN, /* a region */
+} nav_raster_rule;
+
+/* Sets the bits of such cells of the tile at `corner`. Returns the work done. */
+size_t nav_grid_rasterize(const nav_grid *grid, const nav_shape *shape, nav_raster_rule rule, nav_cell corner,
+                          uint64_t *bitmap);

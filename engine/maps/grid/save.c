@@ -30,9 +30,10 @@ void nav_grid_save(const nav_map *map, nav_sink *sink)
     nav_sink_f64(sink, grid->layout.cell_size);
     nav_sink_u32(sink, (uint32_t)grid->layout.moves);
     nav_areas_save(map->areas, sink);
-    for (uint32_t index = 0; index < grid->tiles.count; index++)
-        if (nav_chunks_get(&grid->tiles, index))
-            save_tile(nav_chunks_get(&grid->tiles, index), sink);
+    const nav_chunks *ground = nav_grid_ground(grid);
+    for (uint32_t index = 0; index < ground->count; index++)
+        if (nav_chunks_get(ground, index))
+            save_tile(nav_chunks_get(ground, index), sink);
 }
 
 typedef struct {

@@ -1,0 +1,69 @@
+#include "engine/maps/mesh/cones.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    nav_cone cone;
+    nav_node node, from;
+} glimpse;
+
+typedef struct {
+    nav_view *view;
+    const nav_mesh *mesh;
+    nav_point eye;
+    nav_landmarks landmarks;
+    nav_indices *seen;
+    double furthest; /* squared */
+    NAV_ARRAY(glimpse) pending;
+} looking;
+
+/* `through` is NULL for a polygon that holds the eye. */
+static nav_status look_into(looking *run, nav_node node, const glimpse *through)
+{
+    const nav_polygon *polygon = nav_mesh_polygon(run->mesh, node);
+    double noise = run->mesh->noise;
+    nav_landmarks here = nav_landmarks_in(run->landmarks, node);
+    for (size_t i = 0; i < here.count; i++)
+        if ((!through || nav_cone_holds(through->cone, nav_minus(here.items[i].point, run->eye), noise)) &&
+            !NAV_PUSH(run->seen, here.items[i].index))
+            return NAV_NO_MEMORY;
+    for (uint32_t side = 0; side < polygon->count; side++) {
+        nav_node beyond = polygon->sides[side].beyond;
+        nav_point from = nav_minus(polygon->sides[side].at, run->eye),
+                  to = nav_minus(polygon->sides[nav_side_after(polygon, side)].at, run->eye);
+        nav_cone cone = through ? nav_cone_through(through->cone, from, to) : (nav_cone){from, to};
+        if (through ? beyond == through->from || !nav_cone_has_width(cone, noise)
+                    : !nav_side_faces_eye(from, to, noise))
+            continue;
+        if (!nav_mesh_is_open(run->view, beyond))
+            run->furthest = nav_max(run->furthest, nav_max(nav_dot(from, from), nav_dot(to, to)));
+        else if (!NAV_PUSH(&run->pending, (glimpse){cone, beyond, node}))
+            return NAV_NO_MEMORY;
+    }
+    return nav_scratch_spend(run->view->scratch, polygon->count + here.count);
+}
+
+nav_status nav_mesh_look_around(nav_view *view, nav_spot eye, nav_landmarks landmarks, nav_indices *seen,
+                                double *horizon)
+{
+    looking run = {view, (const nav_mesh *)view->map, eye.point, landmarks, seen};
+    nav_nodes *fan = &view->scratch->stack;
+    seen->count = 0;
+    nav_status status = nav_mesh_fan(view, eye, fan);
+    for (size_t i = 0; status == NAV_OK && i < fan->count; i++)
+        status = look_into(&run, fan->items[i], NULL);
+    while (status == NAV_OK && run.pending.count > 0) {
+        glimpse next = run.pending.items[--run.pending.count];
+        status = look_into(&run, next.node, &next);
+    }
+    nav_free(run.pending.items);
+    *horizon = sqrt(run.furthest);
+    if (seen->count > 1)
+        qsort(seen->items, seen->count, sizeof *seen->items, nav_compare_nodes);
+    size_t kept = 0;
+    for (size_t i = 0; i < seen->count; i++)
+        if (kept == 0 || seen->items[i] != seen->items[kept - 1])
+            seen->items[kept++] = seen->items[i];
+    seen->count = kept;
+    return status;
+}

@@ -1,0 +1,79 @@
+/* What the mesh's files share. map.h describes the functions of the kind. */
+#pragma once
+
+#include "engine/maps/mesh/faces.h"
+
+/* In the ground of a mesh that came with its own polygons. */
+enum { NAV_POLYGONS_PER_TILE = 64 };
+
+/* Convex polygons on their way into a tile. All zeros is empty. */
+typedef struct {
+    NAV_ARRAY(nav_side) sides;
+    NAV_ARRAY(nav_face) faces; /* over the sides */
+    size_t begun;              /* the sides from here on are the next polygon's */
+} nav_pieces;
+
+void nav_pieces_clear(nav_pieces *pieces);
+void nav_pieces_finish(nav_pieces *pieces);
+nav_status nav_pieces_add_side(nav_pieces *pieces, nav_point at, nav_node beyond);
+nav_status nav_pieces_close(nav_pieces *pieces, double cost, nav_area area);
+/* A convex ring of either winding. */
+nav_status nav_pieces_add_ring(nav_pieces *pieces, const nav_point *ring, size_t count, double cost, nav_area area);
+nav_status nav_pieces_add_rect(nav_pieces *pieces, nav_rect rect, double cost, nav_area area);
+/* Triangulates the region, drops the slivers, and merges the rest into convex polygons. */
+nav_status nav_pieces_add_region(nav_pieces *pieces, nav_workshop *shop, const nav_region *region, double noise,
+                                 double cost, nav_area area);
+/* Makes the pieces tile `index`, and clears them. */
+nav_status nav_pieces_pack(nav_pieces *pieces, nav_chunks *tiles, uint32_t index);
+
+static inline const nav_mesh_tile *nav_tile_at(const nav_chunks *tiles, uint32_t index)
+{
+    return nav_chunks_get(tiles, index);
+}
+
+double nav_noise_within(nav_rect bounds);
+/* Half the width that is given to an obstacle that has none: more than the rounding of answers. */
+static inline double nav_mesh_thinnest(const nav_mesh *mesh)
+{
+    return nav_max(2e-6, 16 * mesh->noise);
+}
+
+/* Lays out the ground tiles of a world with a border, smaller where it is crowded. */
+nav_status nav_mesh_lay_ground(nav_mesh *mesh, nav_draft *draft);
+/* Adds a ground tile's polygons as these obstacles and regions leave them. */
+nav_status nav_mesh_carve(const nav_mesh *mesh, const nav_mesh_tile *ground, const nav_overlay_list *overlays,
+                          nav_pieces *pieces, nav_draft *draft);
+nav_status nav_quadtree_subdivide(const nav_mesh *mesh, const nav_mesh_tile *ground, const nav_overlay_list *overlays,
+                                  nav_pieces *pieces, nav_draft *draft);
+/* Makes the linked tiles that are due from the cut ones. */
+nav_status nav_mesh_link(nav_mesh *mesh, const bool *due, nav_scratch *scratch);
+/* Makes all that follows from the ground and the world, where the draft has touched it. */
+nav_status nav_mesh_seal(nav_draft *draft);
+/* For a new mesh whose ground tiles are there. It releases the mesh if it fails. */
+nav_status nav_mesh_seal_new(nav_mesh *mesh, const nav_limits *limits, nav_scratch *scratch, nav_map **map,
+                             nav_error *error);
+
+nav_status nav_mesh_find_parts(nav_mesh *mesh, nav_scratch *scratch);
+nav_status nav_mesh_find_jumps(nav_mesh *mesh, nav_scratch *scratch);
+bool nav_mesh_connected(nav_view *view, nav_node from, nav_node to);
+
+nav_point nav_polygon_nearest(const nav_polygon *polygon, nav_point point);
+nav_spot nav_mesh_locate(nav_view *view, nav_point point);
+void nav_mesh_visit_near(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context);
+double nav_mesh_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit);
+bool nav_mesh_strikes(const nav_map *map, nav_point hit, nav_point target);
+
+typedef struct {
+    nav_node node;
+    double enter, leave; /* shares of the way */
+} nav_stretch;
+
+/* A view's state. Its lists are in the scratch's arena, and are reused. */
+typedef struct {
+    nav_arc_buffer arcs;
+    nav_stretch *stretches;
+    size_t stretch_capacity;
+} nav_mesh_view;
+
+void nav_mesh_save(const nav_map *map, nav_sink *sink);
+nav_status nav_mesh_load(nav_source *source, nav_map **map);

@@ -1,0 +1,151 @@
+/* Path queries on meshes and quadtrees, which run between exact points. */
+#include "engine/queries/internal.h"
+
+static nav_status by_any_angle(nav_trip *trip, const nav_spot *goals, size_t count, nav_bounds bounds, bool partial)
+{
+    nav_path *path = trip->path;
+    nav_ground_search search = {trip->view, trip->start, goals, count, bounds, partial};
+    NAV_TRY(nav_search_any_angle(&search));
+    path->course = search.course;
+    path->goal = search.goal;
+    path->reason = search.reason;
+    path->expanded += search.expanded;
+    return NAV_OK;
+}
+
+/* The search knows only the polygons' centres, so the bound on cost waits for the path that has been pulled tight. */
+static nav_status by_corridor(nav_trip *trip, const nav_spot *spots, size_t count)
+{
+    nav_path *path = trip->path;
+    nav_goals goals;
+    nav_search search;
+    NAV_TRY(nav_goals_init(&goals, trip->view, trip->start.node, spots, count, 0));
+    if (goals.hopeless)
+        return NAV_OK;
+    NAV_TRY(nav_trip_prepare(trip, &goals, path->algorithm, false, &search));
+    search.bounds.cost = INFINITY;
+    NAV_TRY(nav_trip_search(&search, path->algorithm));
+    path->reason = search.reason;
+    path->expanded += search.expanded;
+    if (search.route.count == 0)
+        return NAV_OK;
+    /* Of the goals in the last polygon, the cheapest. */
+    for (uint32_t goal = 0; goal < count; goal++) {
+        nav_course course;
+        if (spots[goal].node != search.route.nodes[search.route.count - 1])
+            continue;
+        NAV_TRY(nav_course_through(trip->view, &search.route, trip->start.point, spots[goal].point, &course));
+        if (path->course.count == 0 || nav_course_cost(course) < nav_course_cost(path->course)) {
+            path->course = course;
+            path->goal = goal;
+        }
+    }
+    return NAV_OK;
+}
+
+static nav_status go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav_bounds bounds)
+{
+    nav_algorithm algorithm = trip->path->algorithm;
+    trip->path->course = (nav_course){0};
+    trip->path->reason = NAV_DISCONNECTED;
+    return algorithm == NAV_POLYANYA || algorithm == NAV_ANY_ANGLE ? by_any_angle(trip, goals, count, bounds, false)
+                                                                   : by_corridor(trip, goals, count);
+}
+
+static bool is_near_enough(nav_trip *trip, nav_point point, const nav_spot *goal)
+{
+    const nav_map *map = trip->view->map;
+    nav_hit hit;
+    return nav_distance(point, goal->point) <= trip->query->stop_within * (1 + 1e-9) + 1e-9 &&
+           (map->kind->line_cost(trip->view, point, goal->point, &hit) < INFINITY ||
+            (goal->node == NAV_NO_NODE && map->kind->strikes(map, hit.point, goal->point)));
+}
+
+/* Ends the course where it first comes near enough to the goal. False if it never does. */
+static bool stop_short(nav_trip *trip, const nav_spot *goal)
+{
+    nav_course *course = &trip->path->course;
+    double within = trip->query->stop_within;
+    for (size_t i = 0; i < course->count; i++) {
+        nav_waypoint *end = &course->items[i];
+        nav_point start = i > 0 && !end->link ? end[-1].at : end->at, along = nav_unit(nav_minus(end->at, start));
+        double ahead = nav_dot(nav_minus(goal->point, start), along),
+               aside = nav_cross(along, nav_minus(goal->point, start));
+        double length = nav_distance(start, end->at), entry = ahead - sqrt(nav_max(within * within - aside * aside, 0));
+        if (entry > 0 && entry < length && is_near_enough(trip, nav_between(start, end->at, entry / length), goal)) {
+            end->at = nav_between(start, end->at, entry / length);
+            end->cost = nav_view_line_cost(trip->view, start, end->at);
+        } else if (!is_near_enough(trip, end->at, goal)) {
+            continue;
+        }
+        course->count = i + 1;
+        return true;
+    }
+    return false;
+}
+
+/* A goal that is solid is approached by the nearest point that can be reached. */
+static nav_status go_near(nav_trip *trip, const nav_spot *goals, size_t count)
+{
+    nav_bounds bounds = trip->query->bounds;
+    bounds.cost = INFINITY;
+    nav_path best = *trip->path;
+    for (uint32_t goal = 0; goal < count; goal++) {
+        nav_spots stand_ins = {&goals[goal], 1};
+        if (goals[goal].node == NAV_NO_NODE)
+            NAV_TRY(nav_trip_find_stand_ins(trip, &goals[goal], 1, trip->query->stop_within, &stand_ins));
+        NAV_TRY(go_to(trip, stand_ins.items, stand_ins.count, bounds));
+        bool arrived = stop_short(trip, &goals[goal]);
+        if (arrived && (best.course.count == 0 || nav_course_cost(trip->path->course) < nav_course_cost(best.course))) {
+            best = *trip->path;
+            best.goal = goal;
+        } else if (best.course.count == 0 && trip->path->reason != NAV_NO_REASON) {
+            best.reason = trip->path->reason;
+        }
+    }
+    best.expanded = trip->path->expanded;
+    *trip->path = best;
+    return NAV_OK;
+}
+
+static nav_status come_close(nav_trip *trip, const nav_spot *goals, size_t count)
+{
+    nav_path *path = trip->path;
+    nav_reason reason = path->reason;
+    nav_bounds bounds = trip->query->bounds;
+    if (nav_trip_is_unhindered(trip)) {
+        nav_spots stand_ins;
+        NAV_TRY(nav_trip_find_stand_ins(trip, goals, count, INFINITY, &stand_ins));
+        NAV_TRY(go_to(trip, stand_ins.items, stand_ins.count, bounds));
+    } else {
+        path->algorithm = path->algorithm == NAV_POLYANYA ? NAV_POLYANYA : NAV_ANY_ANGLE;
+        path->expanded = 0;
+        bounds.expansions = nav_min(bounds.expansions, bounds.depth);
+        NAV_TRY(by_any_angle(trip, goals, count, bounds, true));
+        reason = path->reason == NAV_NO_REASON ? NAV_NO_REASON : reason;
+    }
+    path->reason = reason;
+    if (path->course.count && reason != NAV_NO_REASON)
+        nav_goals_distance(&(nav_goals){goals, count}, path->course.items[path->course.count - 1].at, &path->goal);
+    return NAV_OK;
+}
+
+nav_status nav_trip_over_ground(nav_trip *trip, const nav_spot *goals, size_t count)
+{
+    const nav_path_query *query = trip->query;
+    nav_path *path = trip->path;
+    path->reason = NAV_DISCONNECTED;
+    NAV_TRY(query->stop_within > 0 ? go_near(trip, goals, count) : go_to(trip, goals, count, query->bounds));
+    if (nav_course_cost(path->course) > nav_cost_allowance(query->bounds.cost)) {
+        path->course.count = 0;
+        path->reason = NAV_MAX_COST;
+    }
+    bool any_walkable = false;
+    for (size_t i = 0; i < count; i++)
+        any_walkable |= goals[i].node != NAV_NO_NODE;
+    if (path->reason == NAV_DISCONNECTED && !any_walkable)
+        path->reason = NAV_GOAL_NOT_WALKABLE;
+    if (path->course.count == 0 && query->partial)
+        NAV_TRY(come_close(trip, goals, count));
+    return path->course.count ? nav_trip_take_course(trip) : trip->view->status;
+}

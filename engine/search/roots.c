@@ -1,0 +1,152 @@
+#include "engine/search/any_angle.h"
+
+enum { MOST_BORDER_POINTS = 64 };
+
+nav_status nav_any_angle_queue(nav_any_angle *run, double cost, double estimate, uint32_t entry)
+{
+    /* A partial path may end anywhere that it can afford, however hopeless the rest of the way. */
+    if (cost + (run->search->partial ? 0 : estimate) > run->allowance) {
+        run->search->reason = NAV_MAX_COST;
+        return NAV_OK;
+    }
+    return nav_heap_push(&run->view->scratch->heap, cost + estimate, entry) ? NAV_OK : NAV_NO_MEMORY;
+}
+
+static uint32_t *slot_of(const nav_any_angle *run, const nav_root *root)
+{
+    uint64_t x, y;
+    memcpy(&x, &root->at.x, sizeof x);
+    memcpy(&y, &root->at.y, sizeof y);
+    uint64_t hash = ((x ^ x >> 32) * 0x9E3779B97F4A7C15 ^ y ^ y >> 32 ^ root->place) * 0xD6E8FEB86659FD93;
+    for (size_t slot = hash >> 32;; slot++) {
+        uint32_t *held = &run->table.items[slot & (run->table.count - 1)];
+        if (*held == NAV_NO_ROOT ||
+            (nav_same_point(run->roots.items[*held].at, root->at) && run->roots.items[*held].place == root->place))
+            return held;
+    }
+}
+
+static nav_status grow_table(nav_any_angle *run)
+{
+    size_t size = run->table.count ? 4 * run->table.count : 256;
+    if (!NAV_RESERVE(&run->table, size))
+        return NAV_NO_MEMORY;
+    run->table.count = size;
+    memset(run->table.items, 0xFF, size * sizeof *run->table.items);
+    for (uint32_t index = 0; index < run->roots.count; index++)
+        if (!run->roots.items[index].beaten)
+            *slot_of(run, &run->roots.items[index]) = index;
+    return NAV_OK;
+}
+
+static double estimate_from(const nav_any_angle *run, nav_point at)
+{
+    double least = run->aim_count ? INFINITY : nav_rect_gap(run->around, nav_rect_between(at, at));
+    for (size_t i = 0; i < run->aim_count; i++)
+        least = nav_min(least, nav_distance(at, run->aims[i]));
+    return least * run->view->min_cost;
+}
+
+nav_status nav_offer_root(nav_any_angle *run, const nav_root *root)
+{
+    if (2 * run->table_used >= run->table.count)
+        NAV_TRY(grow_table(run));
+    uint32_t *held = slot_of(run, root);
+    if (*held != NAV_NO_ROOT && !nav_cheaper(root->cost, run->roots.items[*held].cost))
+        return NAV_OK;
+    if (run->roots.count == NAV_BEAM_BIT || !NAV_PUSH(&run->roots, *root))
+        return NAV_NO_MEMORY;
+    if (*held == NAV_NO_ROOT)
+        run->table_used++;
+    else
+        run->roots.items[*held].beaten = true;
+    *held = (uint32_t)run->roots.count - 1;
+    return nav_any_angle_queue(run, root->cost, estimate_from(run, root->at), *held);
+}
+
+/* Evenly spaced points, the same from either side; and those straight across from the start and the goals. */
+nav_status nav_offer_border(nav_any_angle *run, uint32_t index, nav_node node, uint32_t side, nav_point right,
+                            nav_point left)
+{
+    const nav_polygon *polygon = nav_mesh_polygon(run->mesh, node);
+    nav_point a = polygon->sides[side].at, b = polygon->sides[nav_side_after(polygon, side)].at,
+              eye = run->roots.items[index].at;
+    bool reversed = node > polygon->sides[side].beyond;
+    nav_point first = reversed ? b : a, last = reversed ? a : b;
+    double length = nav_distance(a, b), so_far = run->roots.items[index].cost, noise = 4 * run->mesh->noise;
+    double low = nav_min(nav_distance(first, right), nav_distance(first, left)),
+           high = nav_max(nav_distance(first, right), nav_distance(first, left));
+    size_t parts = (size_t)nav_clamp(ceil(length / run->spacing), 1, MOST_BORDER_POINTS);
+    for (size_t i = 1; i <= parts + run->aim_count; i++) {
+        nav_point at =
+            i < parts
+                ? nav_between(first, last, (double)i / (double)parts)
+                : nav_nearest_on_segment(i == parts ? run->search->start.point : run->aims[i - parts - 1], first, last);
+        double along = nav_distance(first, at);
+        if (along < nav_max(low - noise, noise) || along > nav_min(high + noise, length - noise))
+            continue;
+        nav_root root = {at,
+                         so_far + nav_polygon_cost(run->view, polygon) * nav_distance(eye, at),
+                         index,
+                         node,
+                         .goal = NAV_NO_GOAL,
+                         .border = &polygon->sides[side]};
+        NAV_TRY(nav_offer_root(run, &root));
+    }
+    return nav_scratch_spend(run->view->scratch, parts);
+}
+
+void nav_note_nearness(nav_any_angle *run, uint32_t index, nav_point point, double cost)
+{
+    const nav_root *root = &run->roots.items[index];
+    double leg = cost * nav_distance(root->at, point), affordable = nav_max(run->search->bounds.cost - root->cost, 0);
+    nav_point end = leg > affordable ? nav_between(root->at, point, affordable / leg) : point;
+    double total = root->cost + nav_min(leg, affordable), noise = run->mesh->noise;
+    for (uint32_t goal = 0; goal < run->search->goal_count; goal++) {
+        double distance = nav_distance(end, run->search->goals[goal].point);
+        if (distance < run->nearest_distance - noise ||
+            (distance <= run->nearest_distance + noise && total < run->nearest.cost)) {
+            run->nearest = (nav_root){end, total, index, .goal = goal};
+            run->nearest_distance = distance;
+        }
+    }
+}
+
+/* A corner that a straight line merely grazes is no waypoint. */
+static bool is_grazed(const nav_any_angle *run, const nav_waypoint *point, nav_point before, const nav_waypoint *next)
+{
+    return !point->link && !next->link && run->one_cost &&
+           nav_distance(nav_nearest_on_segment(point->at, before, next->at), point->at) <= run->mesh->noise;
+}
+
+nav_status nav_trace_roots(nav_any_angle *run, const nav_root *last)
+{
+    size_t count = 1;
+    for (const nav_root *root = last; root->parent != NAV_NO_ROOT; root = &run->roots.items[root->parent])
+        count++;
+    nav_waypoint *points = nav_arena_alloc(&run->view->scratch->arena, count, sizeof *points);
+    if (!points)
+        return NAV_NO_MEMORY;
+    const nav_root *root = last;
+    for (size_t i = count; i-- > 0;) {
+        const nav_root *parent = i > 0 ? &run->roots.items[root->parent] : root;
+        points[i] = (nav_waypoint){root->at, root->cost - parent->cost, root->link, .slides = root->border != NULL};
+        if (root->border) {
+            const nav_polygon *polygon = nav_mesh_polygon(run->mesh, root->node);
+            points[i].border[0] = root->border->at;
+            points[i].border[1] = polygon->sides[nav_side_after(polygon, (uint32_t)(root->border - polygon->sides))].at;
+        }
+        root = parent;
+    }
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        bool repeats = !points[i].link && nav_distance(points[i].at, points[kept - 1].at) <= run->mesh->noise;
+        if (repeats || (i + 1 < count && is_grazed(run, &points[i], points[kept - 1].at, &points[i + 1])))
+            points[i + 1 < count ? i + 1 : kept - 1].cost += points[i].cost;
+        else
+            points[kept++] = points[i];
+    }
+    run->search->course = (nav_course){points, kept};
+    run->search->goal = last->goal;
+    return run->one_cost ? NAV_OK : nav_course_refract(run->view, &run->search->course);
+}

@@ -1,0 +1,173 @@
+/* Meshes and quadtrees as JSON documents. */
+#include "engine/maps/mesh/faces.h"
+#include "proto/formats/internal.h"
+#include "proto/values.h"
+
+#define DEFAULT_WELD 0.001
+
+typedef struct {
+    json_t *vertices, *polygons;
+    double weld, cell_size;
+    int up;
+    nav_world_document world;
+} mesh_document;
+
+static nav_status read_vertices(const nav_decoding *in, json_t *vertices, nav_faces *faces)
+{
+    if (!json_is_array(vertices))
+        return NAV_FAIL(in->error, NAV_INVALID, "must be an array of points");
+    for (size_t i = 0; i < json_array_size(vertices); i++) {
+        nav_place vertex;
+        NAV_TRY(nav_in_item(in->error, i, nav_point_type.decode(in, NULL, json_array_get(vertices, i), &vertex)));
+        if (vertex.dimensions != 2)
+            return nav_in_item(in->error, i, NAV_FAIL(in->error, NAV_UNSUPPORTED, "a mesh is flat: give [x,y]"));
+        if (!NAV_PUSH(&faces->vertices, vertex.point))
+            return NAV_NO_MEMORY;
+    }
+    return NAV_OK;
+}
+
+static nav_status read_corners(const nav_decoding *in, json_t *corners, nav_faces *faces)
+{
+    if (json_array_size(corners) < 3)
+        return NAV_FAIL(in->error, NAV_INVALID, "a polygon is an array of at least 3 vertex numbers");
+    for (size_t i = 0; i < json_array_size(corners); i++) {
+        double number;
+        NAV_TRY(nav_in_item(
+            in->error, i,
+            nav_whole_type.decode(in, &(nav_member){.type = &nav_whole_type}, json_array_get(corners, i), &number)));
+        if (number >= (double)faces->vertices.count)
+            return nav_in_item(in->error, i,
+                               NAV_FAIL(in->error, NAV_INVALID, "there are only %zu vertices, numbered from 0",
+                                        faces->vertices.count));
+        if (!NAV_PUSH(&faces->corners, (uint32_t)number))
+            return NAV_NO_MEMORY;
+    }
+    return NAV_OK;
+}
+
+typedef struct {
+    json_t *vertices;
+    double cost;
+    const char *area;
+    bool blocked;
+} polygon_document;
+
+/* A blocked polygon stays in the list, with no corners, so that the others keep their numbers. */
+static nav_status read_polygon(const nav_decoding *in, json_t *value, nav_faces *faces)
+{
+    static const nav_member members[] = {
+        {"vertices", &nav_json_type, offsetof(polygon_document, vertices), .required = true},
+        {"cost", &nav_number_type, offsetof(polygon_document, cost), .above_min = true, .is_magnitude = true},
+        {"area", &nav_text_type, offsetof(polygon_document, area)},
+        {"blocked", &nav_flag_type, offsetof(polygon_document, blocked)},
+        {0},
+    };
+    polygon_document given = {value, 1};
+    NAV_TRY(json_is_object(value) ? nav_decode_object(in, members, value, &given) : NAV_OK);
+    nav_face face = {faces->corners.count, given.blocked ? 0 : json_array_size(given.vertices), given.cost};
+    nav_status status = read_corners(in, given.vertices, faces);
+    NAV_TRY(json_is_object(value) ? nav_in_member(in->error, "vertices", status) : status);
+    NAV_TRY(nav_areas_intern(&faces->areas, given.area, &face.area, in->error));
+    return NAV_PUSH(&faces->faces, face) ? NAV_OK : NAV_NO_MEMORY;
+}
+
+static nav_status read_polygons(nav_upload *upload, const nav_decoding *in, json_t *polygons, nav_faces *faces)
+{
+    if (!json_is_array(polygons))
+        return NAV_FAIL(in->error, NAV_INVALID, "must be an array");
+    for (size_t i = 0; i < json_array_size(polygons); i++)
+        NAV_TRY(nav_in_item(in->error, i, read_polygon(in, json_array_get(polygons, i), faces)));
+    size_t at_fault;
+    nav_status status = nav_mesh_create(faces, upload->limits, upload->scratch, &upload->map, &at_fault, in->error);
+    return at_fault < faces->faces.count ? nav_in_item(in->error, at_fault, status) : status;
+}
+
+nav_status nav_read_mesh_document(nav_upload *upload, const nav_decoding *in, json_t *document)
+{
+    static const char *const axes[] = {"y", "z", NULL};
+    static const nav_member members[] = {
+        {"vertices", &nav_json_type, offsetof(mesh_document, vertices)},
+        {"polygons", &nav_json_type, offsetof(mesh_document, polygons)},
+        {"links", &nav_json_type, offsetof(mesh_document, world.lists[NAV_LINK])},
+        {"weld", &nav_number_type, offsetof(mesh_document, weld), .is_magnitude = true},
+        {"up", &nav_enum_type, offsetof(mesh_document, up), .names = axes},
+        {"world", &nav_world_type, offsetof(mesh_document, world)},
+        {"stitch", &nav_refused_type},
+        {0},
+    };
+    mesh_document given = {.weld = DEFAULT_WELD};
+    NAV_TRY(nav_decode_object(in, members, document, &given));
+    bool bordered = nav_world_border(&given.world);
+    if (bordered == (given.vertices || given.polygons))
+        return NAV_FAIL_AT(in->error, "polygons", NAV_INVALID,
+                           "a mesh has either \"vertices\" and \"polygons\", or a \"world\" with bounds");
+    nav_faces faces = {.weld = given.weld};
+    nav_status status = bordered ? nav_mesh_create_blank(0, &upload->map)
+                                 : nav_in_member(in->error, "vertices", read_vertices(in, given.vertices, &faces));
+    if (status == NAV_OK && !bordered)
+        status = nav_in_member(in->error, "polygons", read_polygons(upload, in, given.polygons, &faces));
+    nav_faces_finish(&faces);
+    return status == NAV_OK ? nav_read_world(upload, in, &given.world) : status;
+}
+
+nav_status nav_read_quadtree_document(nav_upload *upload, const nav_decoding *in, json_t *document)
+{
+    static const nav_member members[] = {
+        {"world", &nav_world_type, offsetof(mesh_document, world), .required = true},
+        {"cell_size", &nav_number_type, offsetof(mesh_document, cell_size), .above_min = true, .is_magnitude = true},
+        {0},
+    };
+    mesh_document given = {.cell_size = 1};
+    NAV_TRY(nav_decode_object(in, members, document, &given));
+    if (!nav_world_border(&given.world))
+        return NAV_FAIL_AT(in->error, "world", NAV_INVALID, "needs \"bounds\" or an \"outline\"");
+    NAV_TRY(nav_mesh_create_blank(given.cell_size, &upload->map));
+    return nav_read_world(upload, in, &given.world);
+}
+
+static void write_polygon(nav_writer *out, const nav_map *map, const nav_polygon *polygon, size_t first_vertex)
+{
+    nav_write_separator(out);
+    nav_write(out, "{\"vertices\":[");
+    for (size_t i = 0; i < polygon->count; i++) {
+        nav_write_separator(out);
+        nav_write_count(out, first_vertex + i);
+    }
+    nav_write(out, "],\"cost\":");
+    nav_write_number(out, polygon->cost);
+    if (polygon->area) {
+        nav_write_key(out, "area");
+        nav_write_string(out, nav_areas_name(map->areas, polygon->area));
+    }
+    nav_write(out, "}");
+}
+
+/* Each polygon has vertices of its own. They have been welded already, so equal ones alone are to be joined again. */
+nav_status nav_write_mesh_document(nav_writer *out, const nav_map *map, nav_scratch *scratch)
+{
+    const nav_mesh *mesh = nav_mesh_of(map);
+    if (mesh->cell_size > 0) {
+        nav_write_key(out, "cell_size");
+        nav_write_number(out, mesh->cell_size);
+    }
+    for (int polygons = 0; polygons < 2 && !map->world.border; polygons++) {
+        nav_write(out, polygons ? ",\"polygons\":[" : ",\"weld\":0,\"vertices\":[");
+        size_t vertex = 0;
+        for (uint32_t index = 0; index < mesh->ground.count; index++) {
+            const nav_mesh_tile *tile = nav_chunks_get(&mesh->ground, index);
+            for (const nav_polygon *polygon = tile->polygons; polygon < tile->polygons + tile->count;
+                 vertex += polygon++->count) {
+                if (polygons)
+                    write_polygon(out, map, polygon, vertex);
+                for (size_t side = 0; !polygons && side < polygon->count; side++) {
+                    nav_write_separator(out);
+                    nav_write_point(out, polygon->sides[side].at, map->dimensions);
+                }
+            }
+            NAV_TRY(nav_scratch_spend(scratch, 64 * tile->count));
+        }
+        nav_write(out, "]");
+    }
+    return NAV_OK;
+}
