@@ -216,7 +216,7 @@ class Grid:
         return Network(costs, arcs)
 
     def first_touch(self, a, b, costs):
-        """In exact arithmetic, how far along the line it first touches a wall or a blocked cell; None if it is clear."""
+        """In exact arithmetic, the share of the line before it touches a wall or a blocked cell; None if clear."""
         a, b = [[Fraction(str(value)) for value in point] for point in (a, b)]
         spans = [range(math.floor(min(p, q)) - 1, math.ceil(max(p, q)) + 2) for p, q in zip(a, b)]
         boxes = [[(v - HALF, v + HALF) for v in cell] for cell in itertools.product(*spans) if cell not in costs]

@@ -8,7 +8,9 @@ from pytest import approx
 MOVINGAI = "type octile\nheight 3\nwidth 4\nmap\n.GT.\n.@WS\n....\n"
 DIMACS = "c three towns\np sp 3 4\na 1 2 5\na 1 2 4\na 2 3 1.5\na 3 3 1\np aux sp co 3\nv 1 0 0\nv 2 3 0\nv 3 -4 0\n"
 DOCUMENT = '{"kind":"grid",\n"rows":[".é#"],\n"legend":{"é":3}}\n'
-SAMPLES = {"movingai": MOVINGAI, "dimacs": DIMACS, "json": DOCUMENT}
+POLYANYA_2 = "mesh\n2\n4 2\n0 0 3 0 1 -1\n4 0 2 0 -1\n4 3 3 0 1 -1\n0 3 2 1 -1\n3 0 1 2 1 -1 -1\n3 0 2 3 -1 0 -1\n"
+POLYANYA_3 = "mesh\n3\n4 2\n0 0\n4 0\n4 3\n0 3\n1 3 1 2 3 -2 0 0\n0 3 1 3 4 0 -1 0\n"
+SAMPLES = {"movingai": MOVINGAI, "dimacs": DIMACS, "polyanya": POLYANYA_2, "json": DOCUMENT}
 
 AS_SAVED = {
     "byte-order mark": lambda text: "\ufeff" + text,
@@ -24,7 +26,8 @@ AS_SAVED = {
 @pytest.mark.parametrize("form", AS_SAVED)
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_file_as_people_save_it_gives_the_same_map(server, name, form):
-    clean, saved = (server.put(text, parameters=f"?format={name}") for text in (SAMPLES[name], AS_SAVED[form](SAMPLES[name])))
+    texts = SAMPLES[name], AS_SAVED[form](SAMPLES[name])
+    clean, saved = (server.put(text, parameters=f"?format={name}") for text in texts)
     assert saved.export() == clean.export()
 
 
@@ -33,6 +36,8 @@ def test_what_the_files_mean(server):
     graph = server.put(DIMACS, parameters="?format=dimacs")
     assert graph.path(1, 3)["cost"] == 5.5 and graph.path(1, 3)["path"][-1] == [-4, 0]
     assert graph.path(3, 1)["reason"] == "disconnected"
+    assert server.put(POLYANYA_2, parameters="?format=polyanya").path([4, 0], [0, 3])["cost"] == 5
+    assert server.put(POLYANYA_3, parameters="?format=polyanya").path([4, 0], [0, 3])["reason"] == "goal_not_walkable"
 
 
 @pytest.mark.parametrize("name, text, line, words", [
@@ -51,6 +56,11 @@ def test_what_the_files_mean(server):
     ("dimacs", DIMACS.replace("a 3 3 1\n", ""), 9, "3 arcs"),
     ("dimacs", DIMACS.replace("v 3 -4 0\n", ""), 9, "2 of 3"),
     ("dimacs", "a 1 2 3\n", 1, "p sp"),
+    ("polyanya", POLYANYA_2.replace("3 0 2 3", "3 0 2 4"), 9, "at most 3"),
+    ("polyanya", POLYANYA_2.replace("mesh\n2", "mesh\n4"), 2, "version"),
+    ("polyanya", POLYANYA_2[:-10], 9, "missing"),
+    ("polyanya", POLYANYA_2 + "3\n", 10, "more here"),
+    ("polyanya", "mesh\n3\n4 1\n0 0\n4 0\n0 3\n5 4\n1 4 1 2 3 4 0 0 0 0\n", 8, "crosses"),
     ("json", MOVINGAI, 1, "format=movingai"),
     ("json", DOCUMENT.replace('"],', '"]'), 3, "not JSON"),
     ("json", '{"kind":"grid",\n"kind":"grid"}', 2, "duplicate"),
@@ -126,5 +136,6 @@ def test_url_parameters_mean_what_members_do(server):
     members = {"from": [0, 0], "to_any": [[4, 0], [4, 1]], "forbid": ["deep water"], "partial": True, "weight": 1.5}
     asked = grid.get("/path?from=0,0&to_any=4,0&to_any=4%2C1&forbid=deep+water&partial=true&weight=1.5")
     assert asked.ok() == grid.ask("path", members)
-    for rest, pointer in [("to=1,x", "/to/1"), ("to=1,1&to=2,1", "/to"), ("to=1,1&avoid=1", "/avoid"), ("too=1", "/too")]:
+    refused = {"to=1,x": "/to/1", "to=1,1&to=2,1": "/to", "to=1,1&avoid=1": "/avoid", "too=1": "/too"}
+    for rest, pointer in refused.items():
         assert grid.get("/path?from=0,0&" + rest).problem(400, "invalid")["pointer"] == pointer

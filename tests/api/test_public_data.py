@@ -20,13 +20,15 @@ def scenarios(path):
 
 
 def costs(target, trips, **members):
-    queries = [{"from": start, "to": goal, "waypoints": "none", "timeout_ms": 60000, **members} for start, goal, _ in trips]
+    members |= {"waypoints": "none", "timeout_ms": 60000}
+    queries = [{"from": start, "to": goal, **members} for start, goal, _ in trips]
     return [answer.get("cost", 0) for answer in target.batch("path", queries)]
 
 
-@pytest.mark.parametrize("name", ["core.json", "search.json"])
+@pytest.mark.parametrize("name", ["core.json", "search.json", "worlds.json"])
 def test_the_shared_cases_pass(server, shared, name):
-    run = subprocess.run([sys.executable, shared / "cases/run", server.url, shared / "cases" / name], capture_output=True)
+    command = [sys.executable, shared / "cases/run", server.url, shared / "cases" / name]
+    run = subprocess.run(command, capture_output=True)
     assert run.returncode == 0, run.stdout
 
 
@@ -37,6 +39,16 @@ def test_grid_scenarios_have_their_published_lengths(server, shared, name):
     assert costs(grid, trips) == approx([length for *_, length in trips], abs=0.0051)
     some = trips[::len(trips) // 8]
     assert costs(grid, some, algorithm="astar") == approx([length for *_, length in some], abs=0.0051)
+
+
+@pytest.mark.parametrize("name", named("data/meshes/*.scen") + ["arena.mesh.scen"])
+def test_mesh_scenarios_have_their_true_lengths(server, shared, name):
+    folder = shared / "data/meshes"
+    mesh = server.put((folder / f"{name.split('.')[0]}.mesh").read_bytes(), "mesh", "?format=polyanya")
+    trips = scenarios(folder / name.replace("arena.mesh", "arena-merged.computed"))
+    assert costs(mesh, trips) == approx([length for *_, length in trips], rel=1e-5)
+    some = trips[::len(trips) // 40]
+    assert all(cost >= length * (1 - 1e-5) for cost, (*_, length) in zip(costs(mesh, some, algorithm="astar"), some))
 
 
 def test_rome_agrees_with_scipy(server, shared):

@@ -236,7 +236,8 @@ def test_a_bias_is_tried_first(server):
 ])
 def test_an_option_without_effect_is_refused(server, members, pointer):
     grid = server.put({"kind": "grid", "rows": [[1, 2, 1]]})
-    assert grid.post("path", {"from": [0, 0], "to": [2, 0], **members}).problem(422, "unsupported")["pointer"] == pointer
+    reply = grid.post("path", {"from": [0, 0], "to": [2, 0], **members})
+    assert reply.problem(422, "unsupported")["pointer"] == pointer
 
 
 def test_members_at_their_defaults_are_accepted_everywhere(server):

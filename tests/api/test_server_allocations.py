@@ -52,7 +52,35 @@ KINDS = {
         ],
     },
 }
-FILES = {"movingai": "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", "dimacs": "p sp 3 2\na 1 2 5\na 2 3 1\n"}
+WORLD = {"bounds": [[0, 0], [8, 4]],
+         "obstacles": [{"id": "crate", "polygon": [[3, 1], [5, 1], [4, 2], [5, 3], [3, 3]]}]}
+ACROSS = {"from": [1, 2], "to": [7, 2]}
+ON_ANY_WORLD = {
+    "tables": [],
+    "edits": [{"op": "add_obstacle", "id": "post", "box": [[6, 0], [6.5, 1]]}],
+    "connected": ACROSS,
+    "queries": [
+        ("path", ACROSS | {"avoid": [{"segment": [[4, 3], [4, 4]]}]}),
+        ("path", ACROSS | {"algorithm": "astar", "smooth": "full"}),
+        ("path", ACROSS | {"partial": True, "max_cost": 3}),
+        ("matrix", {"from": [[1, 2]], "to": [[7, 2], [7, 3]]}),
+        ("reach", {"from": [1, 2], "max_cost": 4}),
+    ],
+}
+KINDS |= {
+    "mesh": ON_ANY_WORLD | {"document": {
+        "kind": "mesh", "vertices": [[0, 0], [2, 0], [2, 4], [0, 4], [2, 0.5], [8, 0.5], [8, 4]],
+        "polygons": [[0, 1, 2, 3], {"vertices": [4, 5, 6, 2], "cost": 2}],
+        "links": [{"id": "jump", "from": [1, 1], "to": [7, 1.5], "cost": 30}],
+        "world": {"obstacles": WORLD["obstacles"]}}},
+    "quadtree": ON_ANY_WORLD | {"document": {"kind": "quadtree", "world": WORLD},
+                                "queries": ON_ANY_WORLD["queries"][1:2]},
+    "lattice": ON_ANY_WORLD | {"document": {"kind": "grid", "world": WORLD}, "queries": ON_ANY_WORLD["queries"][:1]},
+    "corners": ON_ANY_WORLD | {"document": {"kind": "graph", "generate": "corners", "world": WORLD},
+                               "edits": [{"op": "remove_obstacle", "id": "crate", "bridge": True}]},
+}
+FILES = {"polyanya": "mesh\n3\n3 1\n0 0\n4 0\n4 3\n1 3 1 2 3 0 0 0\n",
+         "movingai": "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", "dimacs": "p sp 3 2\na 1 2 5\na 2 3 1\n"}
 URL = "/v1/maps/m"
 
 
@@ -81,7 +109,9 @@ CASES += [pytest.param(KINDS["grid"], ("PUT", f"{URL}?format={name}", text.encod
 def reset(server, kind):
     for name in ("m", "new"):
         server.call("DELETE", f"/v1/maps/{name}")
-    server.put(kind["document"], "m").table("t", kind["tables"][0]).ok()
+    made = server.put(kind["document"], "m")
+    for table in kind["tables"][:1]:
+        made.table("t", table).ok()
     await_metric(server, "tables_behind", 0)
 
 

@@ -9,7 +9,8 @@ from navd import BUILD, Server
 from wire import FIELD, OPEN_GRID, Wire, eventually, line_graph, metric, set_cell
 
 LIMITS = {"--max-map-body": 3000, "--max-body": 1000, "--max-cells": 100, "--max-nodes": 20, "--max-table-nodes": 10,
-          "--max-batch": 3, "--max-edits": 3, "--max-points": 5, "--max-matrix": 4, "--max-magnitude": 500}
+          "--max-batch": 3, "--max-edits": 3, "--max-points": 5, "--max-matrix": 4, "--max-magnitude": 500,
+          "--max-polygons": 6}
 PATH = {"from": [0, 0], "to": [1, 1]}
 SANITIZED = b"san_init" in (BUILD / "server/navd").read_bytes()
 
@@ -26,6 +27,9 @@ SIZED = [
     ("--max-cells", lambda grid, n: grid.server.call("PUT", "/v1/maps/m", {"kind": "grid", "rows": ["." * n]})),
     ("--max-nodes", lambda grid, n: grid.server.call("PUT", "/v1/maps/m", line_graph(n))),
     ("--max-nodes", lambda grid, n: grid.server.put(line_graph(n - 1)).patch({"op": "add_node", "id": "x"})),
+    ("--max-polygons", lambda grid, n: grid.server.call("PUT", "/v1/maps/m", {
+        "kind": "mesh", "vertices": [[0, 9]] + [[i, 0] for i in range(n + 1)],
+        "polygons": [[0, i + 1, i + 2] for i in range(n)]})),
     ("--max-table-nodes", lambda grid, n: grid.server.put(line_graph(n)).table("t", {"type": "floyd_warshall"})),
     ("--max-batch", lambda grid, n: grid.server.call("POST", "/v1/batch", {
         "queries": [{"map": grid.name, "query": "path", **PATH}] * n})),

@@ -50,7 +50,8 @@ def test_a_smooth_path_is_clear_and_costs_what_it_says(scene, members):
         if plain["status"] == "ok":
             path = smooth["path"]
             assert (path[0], path[-1]) == (start, goal)
-            assert sum(model.line_cost(a, b, costs) for a, b in itertools.pairwise(path)) == approx(smooth["cost"], 1e-5)
+            legs = [model.line_cost(a, b, costs) for a, b in itertools.pairwise(path)]
+            assert sum(legs) == approx(smooth["cost"], 1e-5)
             assert sum(map(math.dist, path, path[1:])) == approx(smooth["length"], 1e-5)
             ends = sum(costs[cell] * math.dist(cell, point) for cell, point in zip(cells, (start, goal)))
             assert "algorithm" in members or smooth["cost"] <= plain["cost"] + ends + 1e-5
@@ -134,7 +135,8 @@ def test_following_notices_a_cut(server):
 
 
 def test_shapes_cut_a_graph_on_their_own_floor(server):
-    nodes = [{"id": name, "pos": pos} for name, pos in dict(a=[0, 0, 0], b=[10, 0, 0], c=[0, 5, 1], d=[10, 5, 1]).items()]
+    places = {"a": [0, 0, 0], "b": [10, 0, 0], "c": [0, 5, 1], "d": [10, 5, 1]}
+    nodes = [{"id": name, "pos": pos} for name, pos in places.items()]
     edges = [{"from": a, "to": b} for a, b in ("ab", "ac", "cd", "db")]
     graph = server.put({"kind": "graph", "nodes": nodes, "edges": edges})
     crate = {"polygon": [[4, -2], [6, -2], [6, 2], [4, 2]]}

@@ -8,3 +8,10 @@ executable(
   cpp_args: '-DNDEBUG',
   override_options: 'cpp_std=c++17',
 )
+executable(
+  'detour_paths',
+  'detour_paths.cpp',
+  dependencies: meson.get_compiler('cpp').find_library('Detour'),
+  override_options: 'cpp_std=c++17',
+)
+executable('geos_triangulate', 'geos_triangulate.c', dependencies: dependency('geos'))
