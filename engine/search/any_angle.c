@@ -77,7 +77,7 @@ static nav_status offer_corner(nav_any_angle *run, uint32_t index, nav_node node
     /* A taut path passes a corner; it does not head into the obstacle, or come back from it. */
     double passing = fabs(offset.x * corner->inward_y - offset.y * corner->inward_x);
     if (distance <= run->mesh->noise ||
-        (!mixed && (!(corner->corner & NAV_CORNER_REFLEX) || passing < distance * (corner->spread - 1e-5))))
+        (!mixed && (!(corner->corner & NAV_CORNER_REFLEX) || passing + run->mesh->noise < distance * corner->spread)))
         return NAV_OK;
     nav_root root = {corner->at,
                      run->roots.items[index].cost + cost * distance,
@@ -224,7 +224,8 @@ static nav_cone shadow_of(const nav_any_angle *run, const nav_root *root)
 {
     nav_point ahead = nav_unit(nav_minus(root->at, run->roots.items[root->parent].at));
     nav_point inward = {root->corner->inward_x, root->corner->inward_y, 0};
-    double widening = nav_cross(ahead, inward) > 0 ? 1e-8 : -1e-8;
+    double doubt = 1e-8 + run->mesh->noise / nav_distance(root->at, run->roots.items[root->parent].at);
+    double widening = nav_cross(ahead, inward) > 0 ? doubt : -doubt;
     ahead = (nav_point){ahead.x + widening * ahead.y, ahead.y - widening * ahead.x, 0};
     return widening > 0 ? (nav_cone){ahead, inward} : (nav_cone){inward, ahead};
 }
@@ -315,7 +316,7 @@ static nav_status aim(nav_any_angle *run, size_t *left)
     for (uint32_t i = 0; i < search->goal_count; i++) {
         nav_spot goal = search->goals[i];
         bool reachable =
-            goal.node != NAV_NO_NODE && run->mesh->map.kind->connected(run->view, search->start.node, goal.node);
+            goal.node != NAV_NO_NODE && run->view->map->kind->connected(run->view, search->start.node, goal.node);
         if (reachable)
             goals[count++] = (nav_landmark){goal.node, i, goal.point};
         if (!reachable && !search->partial)

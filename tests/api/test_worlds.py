@@ -68,6 +68,22 @@ def test_no_path_enters_an_obstacle_or_comes_too_near(server, kind, seed, radius
                 assert answer["cost"] == approx(LineString(answer["path"]).length, abs=1e-3)
 
 
+@pytest.mark.parametrize("seed", [1177, 1204, 1380, 1402, 1413, 1638, 1668])
+def test_far_from_the_origin_a_crowded_world_gives_the_same_answers(server, seed):
+    """These have slivers, short walls and narrow gaps at the size of the rounding there."""
+    random = Random(seed)
+    styles = random.choice([("lattice",), ("lattice", "slanted"), ("slanted",), EVERY_STYLE, ("segment", "lattice"),
+                            ("star", "circle")])
+    world = World(random, random.choice([10, 40, 70]), styles, random.choice([0, 0, 0, 0.5, 1, 2]),
+                  random.choice([0, 0, 0.1, 1e5 + 0.3, 1e7, -9e8]), random.random() < 0.3)
+    points = world.open_points(7)
+    far, roads = (costs_of(answers(world, server.put(world.document(**KINDS[kind])), points, **members))
+                  for kind, members in (("mesh", {}), ("voronoi", {"algorithm": "astar"})))
+    assert world.offset != 0 and list(map(math.isinf, roads.values())) == list(map(math.isinf, far.values()))
+    world.offset = 0
+    assert far == approx(costs_of(answers(world, server.put(world.document(kind="mesh")), points)), abs=0.002)
+
+
 def test_an_agent_radius_costs_no_more_than_it_must(server):
     world = World(Random(4), 7, ("lattice", "star"), radius=1.5)
     points = world.open_points(7)

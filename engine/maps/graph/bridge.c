@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+#define CLEAR_OF_THE_SIDE 0.002
+
 enum { SIDES_OF_A_CIRCLE = 8, MOST_SIDES_TRIED = 64, STANDOFFS = 4 };
 
 /* A point in front of a side of the obstacle, if it is open there. */
@@ -54,7 +56,7 @@ static void find_doorsteps(nav_lookout *lookout, const nav_shape *shape, doorste
         doorstep side = side_of(shape, i, count);
         nav_point at[STANDOFFS];
         for (int step = 0; step < STANDOFFS; step++) {
-            double standoff = 1.01 * radius + 2 * nav_tolerance(side.at) + furthest / (1 << 2 * step);
+            double standoff = 1.01 * radius + CLEAR_OF_THE_SIDE + furthest / (1 << 2 * step);
             at[step] = from_ground(
                 graph, (nav_point){side.at.x + side.outward.x * standoff, side.at.y + side.outward.y * standoff, 0},
                 height);

@@ -60,6 +60,12 @@ nav_status nav_graph_link_by_sight(nav_draft *draft, nav_node node);
 /* Brings the nodes and arcs into line with the world. */
 nav_status nav_graph_lay_world(nav_draft *draft);
 
+/* A query's point is allowed the error of a float, which far from the origin would let a node stand inside a wall. */
+static inline nav_spot nav_graph_find_on_ground(nav_view *ground, nav_point point)
+{
+    return nav_view_nearest(ground, point, nav_tolerance((nav_point){0, 0, 0}));
+}
+
 /* What is open at this moment of a draft. */
 typedef struct {
     nav_draft *draft;

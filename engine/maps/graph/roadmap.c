@@ -1,10 +1,10 @@
 #include "engine/maps/graph/roadmap.h"
 
-#include "engine/maps/mesh/mesh.h"
+#include "engine/maps/mesh/cones.h"
 
 /* The longest stretch of wall between two points, as a share of the world's size; and how often one may be halved. */
 #define LONGEST_STRETCH (1.0 / 48)
-enum { MOST_HALVINGS = 12 };
+enum { MOST_HALVINGS = 9 };
 
 typedef struct {
     nav_point from, to;
@@ -61,8 +61,8 @@ static nav_status list_walls(mapping *run)
 }
 
 /*
- * Halves each stretch that has another point within the circle drawn on it. Once none has, no corner of the diagram
- * lies on the wrong side of a wall, so a road runs through every passage, however narrow.
+ * Halves each stretch that has another point in front of it, within the circle drawn on it. Once none has, no corner of
+ * the diagram lies on the wrong side of a wall, so a road runs through every passage, however narrow.
  */
 static nav_status halve_crowded(mapping *run, bool *any)
 {
@@ -79,8 +79,12 @@ static nav_status halve_crowded(mapping *run, bool *any)
         double radius = 0.4999 * nav_distance(wall.from, wall.to);
         bool crowded = false;
         status = nav_box_tree_find(tree, nav_rect_grown(nav_rect_between(middle, middle), radius), &run->near);
-        for (size_t j = 0; j < run->near.count && radius > nav_tolerance(middle); j++)
-            crowded |= nav_distance(run->walls.items[run->near.items[j]].from, middle) < radius;
+        for (size_t j = 0; j < run->near.count; j++) {
+            nav_point other = run->walls.items[run->near.items[j]].from;
+            crowded |= nav_distance(other, middle) < radius &&
+                       nav_side_faces_eye(nav_minus(wall.from, other), nav_minus(wall.to, other),
+                                          ((const nav_mesh *)run->ground->map)->noise);
+        }
         if (crowded && !NAV_PUSH(&run->walls, (stretch){middle, wall.to}))
             status = NAV_NO_MEMORY;
         run->walls.items[i].to = crowded ? middle : wall.to;
@@ -101,15 +105,17 @@ static nav_status find_roads(mapping *run, const nav_limits *limits, nav_point_l
         NAV_TRY(nav_limit_check(limits, NAV_LIMIT_NODES, 2.0 * (double)run->walls.count, error));
         NAV_TRY(halve_crowded(run, &any));
     }
+    nav_point origin = ground->map->bounds.low; /* GEOS's test for a point in a circle fails far from it */
     for (size_t i = 0; i < run->walls.count; i++)
-        if (!NAV_PUSH(&run->sites, run->walls.items[i].from))
+        if (!NAV_PUSH(&run->sites, nav_minus(run->walls.items[i].from, origin)))
             return NAV_NO_MEMORY;
     nav_workshop shop;
     nav_workshop_init(&shop);
     nav_voronoi_edges(&shop, (nav_points){run->sites.items, run->sites.count}, &run->edges);
     NAV_TRY(nav_workshop_finish(&shop, error));
     for (size_t i = 0; i < run->edges.count && ground->status == NAV_OK; i += 2) {
-        const nav_point *edge = &run->edges.items[i];
+        const nav_point back = nav_minus((nav_point){0, 0, 0}, origin);
+        const nav_point edge[2] = {nav_minus(run->edges.items[i], back), nav_minus(run->edges.items[i + 1], back)};
         bool on_ground = true;
         for (int end = 0; end < 2; end++)
             on_ground = on_ground && nav_view_nearest(ground, edge[end], 0).node != NAV_NO_NODE;

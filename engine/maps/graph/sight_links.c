@@ -50,7 +50,7 @@ static bool must_look_again(const nav_draft *draft, nav_node index)
 static nav_status look_again(nav_draft *draft, nav_view *ground, nav_node index, nav_indices *seen)
 {
     nav_graph *graph = (nav_graph *)draft->map;
-    nav_spot spot = ground->map->kind->locate(ground, nav_graph_at(graph, index)->position);
+    nav_spot spot = nav_graph_find_on_ground(ground, nav_graph_at(graph, index)->position);
     double horizon = 0;
     seen->count = 0;
     if (spot.node != NAV_NO_NODE)

@@ -67,7 +67,7 @@ bool nav_lookout_is_clear(nav_lookout *lookout, nav_point from, nav_point to)
     const nav_graph *graph = (const nav_graph *)lookout->draft->map;
     nav_view *ground = &lookout->ground;
     if (ground->map) {
-        nav_spot start = ground->map->kind->locate(ground, from), end = ground->map->kind->locate(ground, to);
+        nav_spot start = nav_graph_find_on_ground(ground, from), end = nav_graph_find_on_ground(ground, to);
         return start.node != NAV_NO_NODE && end.node != NAV_NO_NODE &&
                nav_view_line_cost(ground, start.point, end.point) < INFINITY;
     }
@@ -151,7 +151,7 @@ static nav_status list_landmarks(nav_graph *graph, nav_view *ground)
     NAV_ARRAY(nav_landmark) list = {0};
     nav_status status = NAV_OK;
     for (nav_node node = 0; status == NAV_OK && node < graph->nodes.count; node++) {
-        nav_spot spot = ground->map->kind->locate(ground, nav_graph_at(graph, node)->position);
+        nav_spot spot = nav_graph_find_on_ground(ground, nav_graph_at(graph, node)->position);
         fan->count = 0;
         status = spot.node == NAV_NO_NODE ? ground->status : nav_mesh_fan(ground, spot, fan);
         for (size_t i = 0; status == NAV_OK && i < fan->count; i++)

@@ -13,11 +13,15 @@ static inline double nav_rough_length(nav_point vector)
     return fabs(vector.x) + fabs(vector.y);
 }
 
-/* The cone's two rays count as inside, so a cone of no width adds nothing to its neighbours. */
+/*
+ * The cone's two rays count as inside, so a cone of no width adds nothing to its neighbours. A ray through a near
+ * point is less sure the further it goes.
+ */
 static inline bool nav_cone_holds(nav_cone cone, nav_point offset, double noise)
 {
-    return nav_cross(cone.right, offset) >= -noise * nav_rough_length(cone.right) &&
-           nav_cross(offset, cone.left) >= -noise * nav_rough_length(cone.left);
+    double far = nav_rough_length(offset) / 4;
+    return nav_cross(cone.right, offset) >= -noise * (nav_rough_length(cone.right) + far) &&
+           nav_cross(offset, cone.left) >= -noise * (nav_rough_length(cone.left) + far);
 }
 
 static inline bool nav_cone_has_width(nav_cone cone, double noise)

@@ -171,6 +171,8 @@ static void mark_corner(const nav_mesh *mesh, nav_node node, uint32_t side)
         corner->corner |= NAV_CORNER_STRAIGHT;
     if (bend >= -rounding)
         return;
+    double doubt =
+        mesh->noise / sqrt(nav_min(nav_dot(first, first), nav_dot(last, last))); /* in a short wall's direction */
     first = nav_unit(first);
     last = nav_unit(last);
     nav_point across = nav_minus(first, last), sum = {first.x + last.x, first.y + last.y, 0};
@@ -178,7 +180,7 @@ static void mark_corner(const nav_mesh *mesh, nav_node node, uint32_t side)
     corner->corner |= NAV_CORNER_REFLEX;
     corner->inward_x = (float)inward.x;
     corner->inward_y = (float)inward.y;
-    corner->spread = (float)(sqrt(nav_dot(across, across)) / 2);
+    corner->spread = (float)(sqrt(nav_dot(across, across)) / 2 - doubt - 1e-6);
 }
 
 nav_status nav_mesh_link(nav_mesh *mesh, const bool *due, nav_scratch *scratch)

@@ -26,7 +26,7 @@ typedef struct {
     nav_node beyond; /* NAV_NO_NODE for a wall, and in a tile that is not linked */
     uint32_t corner;
     float inward_x, inward_y; /* at a reflex corner: the unit vector into the middle of the obstacle */
-    float spread;             /* and the sine of half the obstacle's angle */
+    float spread;             /* and the least that the sine of half the obstacle's angle can be */
 } nav_side;
 
 typedef struct {

@@ -118,7 +118,7 @@ static size_t list_edges(const nav_point_list *corners, double noise, half_edge 
         double area = nav_ring_area(triangle, 3), longest = 0;
         for (int i = 0; i < 3; i++)
             longest = nav_max(longest, nav_distance(triangle[i], triangle[(i + 1) % 3]));
-        if (fabs(area) <= longest * noise / 4)
+        if (fabs(area) <= longest * noise / 2)
             continue;
         for (uint32_t i = 0; i < 3; i++) {
             nav_point a = triangle[area > 0 ? i : 2 - i], b = triangle[area > 0 ? (i + 1) % 3 : 2 - (i + 1) % 3];

@@ -14,10 +14,11 @@ typedef struct {
     nav_pieces pieces;
 } sealing;
 
+/* Far more than rounding, so that every sliver which that makes is dropped, and none is left to confuse the linking. */
 double nav_noise_within(nav_rect bounds)
 {
     double furthest = nav_max(nav_max(-bounds.left, bounds.right), nav_max(-bounds.bottom, bounds.top));
-    return 1e-11 * nav_max(bounds.right - bounds.left, bounds.top - bounds.bottom) + 0x1p-49 * furthest;
+    return 1e-11 * nav_max(bounds.right - bounds.left, bounds.top - bounds.bottom) + 0x1p-46 * furthest;
 }
 
 static nav_status index_tiles(nav_mesh *mesh)
