@@ -56,6 +56,21 @@ def test_the_store_of_format_1_opens(store):
         assert server.put(OPEN_GRID, "dungeon").summary["version"] == 3
 
 
+def test_the_worlds_of_format_1_open(store):
+    shutil.copy(FIXTURE.with_name("format-1-worlds.db"), store)
+    with Server(store=store) as server:
+        for name in ("mesh", "quadtree", "lattice", "corners"):
+            world = Map(server, name)
+            round_the_crate = 7 + 2 * 2 ** 0.5 + 2 if name == "lattice" else 2 + 2 * (4.5 ** 2 + 0.5 ** 2) ** 0.5
+            assert world.path([0.5, 4.5], [11.5, 4.5])["cost"] == pytest.approx(round_the_crate, abs=1e-5)
+            assert world.path([2, 1.5], [11.5, 4.5])["reason"] == "start_not_walkable"
+            assert world.patch({"op": "set_obstacle", "id": "door", "enabled": True}).ok()["version"] == 3
+            assert world.path([0.5, 4.5], [11.5, 4.5])["reason"] == "disconnected"
+        assert Map(server, "islands").path([3, 1], [13, 3], area_costs={"mud": 2})["cost"] == 1 + 1 + 8
+        assert Map(server, "islands").path([13, 3], [3, 1])["reason"] == "disconnected"
+        assert Map(server, "bridged").path("west", "east")["cost"] == 5 + 4 + 5
+
+
 def test_random_writes_come_back_after_each_restart(store):
     chance, kept = random.Random(1), {}
     for _ in range(6):

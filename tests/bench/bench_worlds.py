@@ -14,6 +14,7 @@ from shapely.geometry import Polygon, box
 
 from harness import Row, best_of, public_file, resident_bytes, run_timer, share, time_paths, wall_seconds
 from navd import Server
+from world_model import SIDE, World
 
 SPACING = 10
 NO_INDEX = 0xFFFF
@@ -101,3 +102,30 @@ def bench_mesh_paths(folder: pathlib.Path) -> Iterator[Row]:
         mean, peer_mean = ours[:, 0].mean(), theirs[:, 0].mean()
         yield share(f"exact mesh path on {name}, mean", mean, "s", "Detour", peer_mean, at_most=2)
         yield Row(f"Detour's paths on {name} are longer by, mean", 100 * np.mean(theirs[:, 1] / trips[:, 4] - 1), "%")
+
+
+def excess_rows(work: str, ratios: list[float]) -> Iterator[Row]:
+    yield Row(f"{work}, mean excess", 100 * (statistics.mean(ratios) - 1), "%", at_most=5)
+    yield Row(f"{work}, worst", 100 * (max(ratios) - 1), "%")
+
+
+def bench_mesh_accuracy(folder: pathlib.Path) -> Iterator[Row]:
+    """Paths that are not exact, against a brute-force visibility graph or, over several costs, a dense one."""
+    tree = {"kind": "quadtree", "cell_size": SIDE / 256}
+    ratios: dict[str, list[float]] = {"quadtree": [], "mesh of several costs": [], "quadtree of several costs": []}
+    with Server() as server:
+        for seed in range(8):
+            plain, costly = World(Random(seed), 25), World(Random(seed), 6, ("lattice", "star"))
+            for _ in range(12):
+                costly.apply(costly.new_region())
+            for world, optimum, kinds in ((plain, plain.shortest, {"quadtree": tree}), (costly, costly.cheapest, {
+                    "mesh of several costs": {"kind": "mesh"}, "quadtree of several costs": tree})):
+                points = world.open_points(10, 0.5)
+                best = optimum(points)
+                for name, members in kinds.items():
+                    question = {"from": points, "to": points, "timeout_ms": 60000}
+                    costs = server.put(world.document(**members)).ask("matrix", question)["costs"]
+                    ratios[name] += [costs[i][j] / best[i, j] for i, j in itertools.combinations(range(10), 2)
+                                     if costs[i][j] is not None]
+    for name, found in ratios.items():
+        yield from excess_rows(name, found)
