@@ -119,7 +119,7 @@ class World:
         return points
 
     def check_clear(self, path):
-        line = LineString(list(map(self.back, path * 2 if len(path) == 1 else path)))
+        line = LineString(list(map(self.back, path))) if len(path) > 1 else Point(self.back(path[0]))
         border = geometry_of(self.border)
         assert border.buffer(2e-6).covers(line) and border.exterior.distance(line) >= self.radius - 2e-6
         for solid in self.solids():
