@@ -10,6 +10,7 @@ engine_sources = files(
   'geometry/grow.c',
   'geometry/regions.c',
   'geometry/shape.c',
+  'geometry/subtract.c',
   'maps/areas.c',
   'maps/edit.c',
   'maps/graph/bridge.c',

@@ -40,6 +40,9 @@ const nav_region *nav_region_within(nav_workshop *shop, const nav_point *ring, s
 const nav_region *nav_region_union(nav_workshop *shop, const nav_region *const *regions, size_t count);
 const nav_region *nav_region_minus(nav_workshop *shop, const nav_region *a, const nav_region *b);
 const nav_region *nav_region_common(nav_workshop *shop, const nav_region *a, const nav_region *b);
+/* A convex ring without the regions, which this reorders. Things nearer than the margin count as touching. */
+const nav_region *nav_convex_minus(nav_workshop *shop, nav_points ring, const nav_region **regions, size_t count,
+                                   double margin);
 
 /* Appends three corners for each triangle of a constrained Delaunay triangulation, in either winding. */
 void nav_region_triangulate(nav_workshop *shop, const nav_region *region, nav_point_list *corners);

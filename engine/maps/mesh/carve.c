@@ -39,9 +39,8 @@ static nav_status carve_polygon(carving *run, const nav_polygon *polygon)
     if (obstacle_count + region_count == 0)
         return nav_pieces_add_ring(run->pieces, run->ring.items, run->ring.count, polygon->cost, polygon->area);
 
-    const nav_region *left = nav_region_of_ring(shop, run->ring.items, run->ring.count);
-    if (obstacle_count > 0)
-        left = nav_region_minus(shop, left, nav_region_union(shop, run->obstacles, obstacle_count));
+    const nav_region *left = nav_convex_minus(shop, (nav_points){run->ring.items, run->ring.count}, run->obstacles,
+                                              obstacle_count, nav_mesh_thinnest(run->mesh));
     for (size_t i = run->overlays->count; i-- > 0;) { /* the latest region has first pick */
         const nav_overlay *overlay = run->overlays->items[i];
         const nav_region *region = outline_near(run, i, NAV_REGION, polygon);
