@@ -38,11 +38,15 @@ typedef struct {
     nav_rect bounds;
 } nav_polygon;
 
-/* A chunk. The sides follow the polygons. */
+/* A chunk. The sides follow the polygons, and the neighbours follow the sides. */
 typedef struct {
     nav_chunk chunk;
     uint32_t count;
     nav_rect bounds;
+    /* What lies beyond the sides, packed so that a walk over the whole mesh stays in cache. A polygon's neighbours
+     * run from its entry in `first_neighbour` to the next entry. */
+    const uint32_t *first_neighbour;
+    const nav_node *neighbours;
     nav_polygon polygons[];
 } nav_mesh_tile;
 

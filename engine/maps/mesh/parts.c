@@ -13,34 +13,34 @@ struct nav_mesh_jumps {
 /* A polygon on the way down a depth-first walk. */
 typedef struct {
     nav_node node;
-    uint32_t next_side;
     uint32_t earliest; /* that its subtree has a side towards */
+    nav_branch *branch;
+    const nav_node *next, *end; /* the neighbours still to try */
 } descent;
 
 typedef NAV_ARRAY(descent) descents;
 
 static nav_status enter(nav_mesh *mesh, descents *trail, nav_node node, uint32_t *entered)
 {
+    const nav_mesh_tile *tile = nav_tile_at(&mesh->tiles, node >> mesh->tile_shift);
+    const uint32_t *first = tile->first_neighbour + (node & ((1U << mesh->tile_shift) - 1));
     uint32_t order = ++*entered;
-    nav_node parent = trail->count ? trail->items[trail->count - 1].node : NAV_NO_NODE;
-    *(nav_branch *)nav_mesh_branch(mesh, node) = (nav_branch){
-        order, .part = parent == NAV_NO_NODE ? order : nav_mesh_branch(mesh, parent)->part, .only_door = NAV_NO_NODE};
-    return NAV_PUSH(trail, (descent){node, 0, order}) ? NAV_OK : NAV_NO_MEMORY;
+    nav_branch *branch = (nav_branch *)nav_mesh_branch(mesh, node);
+    *branch = (nav_branch){order, .part = trail->count ? trail->items[0].branch->order : order};
+    descent step = {node, order, branch, tile->neighbours + first[0], tile->neighbours + first[1]};
+    return NAV_PUSH(trail, step) ? NAV_OK : NAV_NO_MEMORY;
 }
 
-/* Tarjan's test for bridges: a subtree with no side towards anything earlier hangs on the one that it was entered by.
- */
+/* Tarjan's test for bridges: a subtree with no side towards anything earlier hangs on the one it was entered by. */
 static nav_status walk_part(nav_mesh *mesh, descents *trail, nav_node root, uint32_t *entered, nav_scratch *scratch)
 {
     NAV_TRY(enter(mesh, trail, root, entered));
     while (trail->count > 0) {
         descent *here = &trail->items[trail->count - 1];
-        const nav_polygon *polygon = nav_mesh_polygon(mesh, here->node);
         nav_node parent = trail->count > 1 ? here[-1].node : NAV_NO_NODE, fresh = NAV_NO_NODE;
-        while (here->next_side < polygon->count && fresh == NAV_NO_NODE) {
-            nav_node beyond = polygon->sides[here->next_side++].beyond;
-            uint32_t order =
-                beyond == NAV_NO_NODE || beyond == parent ? UINT32_MAX : nav_mesh_branch(mesh, beyond)->order;
+        while (here->next < here->end && fresh == NAV_NO_NODE) {
+            nav_node beyond = *here->next++;
+            uint32_t order = beyond == parent ? UINT32_MAX : nav_mesh_branch(mesh, beyond)->order;
             fresh = order == 0 ? beyond : NAV_NO_NODE;
             here->earliest = order != 0 && order < here->earliest ? order : here->earliest;
         }
@@ -48,12 +48,11 @@ static nav_status walk_part(nav_mesh *mesh, descents *trail, nav_node root, uint
             NAV_TRY(enter(mesh, trail, fresh, entered));
             continue;
         }
-        nav_branch *branch = (nav_branch *)nav_mesh_branch(mesh, here->node);
-        branch->last = *entered;
-        branch->only_door = here->earliest == branch->order ? parent : NAV_NO_NODE;
+        here->branch->last = *entered;
+        here->branch->only_door = here->earliest == here->branch->order ? parent : NAV_NO_NODE;
         if (--trail->count > 0 && here->earliest < here[-1].earliest)
             here[-1].earliest = here->earliest;
-        NAV_TRY(nav_scratch_spend(scratch, polygon->count));
+        NAV_TRY(nav_scratch_spend(scratch, 4));
     }
     return NAV_OK;
 }

@@ -58,12 +58,28 @@ static nav_polygon measure(const nav_face *face, const nav_side *sides)
     return polygon;
 }
 
+static void list_neighbours(nav_mesh_tile *tile, uint32_t *room)
+{
+    nav_node *neighbours = room + tile->count + 1;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < tile->count; i++) {
+        room[i] = count;
+        for (uint32_t side = 0; side < tile->polygons[i].count; side++)
+            if (tile->polygons[i].sides[side].beyond != NAV_NO_NODE)
+                neighbours[count++] = tile->polygons[i].sides[side].beyond;
+    }
+    room[tile->count] = count;
+    tile->first_neighbour = room;
+    tile->neighbours = neighbours;
+}
+
 nav_status nav_pieces_pack(nav_pieces *pieces, nav_chunks *tiles, uint32_t index)
 {
     if (index >= tiles->count)
         NAV_TRY(nav_chunks_resize(tiles, index + 1));
     nav_mesh_tile *tile = nav_chunk_create(sizeof *tile + pieces->faces.count * sizeof(nav_polygon) +
-                                           pieces->sides.count * sizeof(nav_side));
+                                           pieces->sides.count * sizeof(nav_side) +
+                                           (pieces->faces.count + 1 + pieces->sides.count) * sizeof(uint32_t));
     if (!tile)
         return NAV_NO_MEMORY;
     tile->count = (uint32_t)pieces->faces.count;
@@ -75,6 +91,7 @@ nav_status nav_pieces_pack(nav_pieces *pieces, nav_chunks *tiles, uint32_t index
         tile->polygons[i] = measure(face, sides + face->first);
         tile->bounds = nav_rect_union(tile->bounds, tile->polygons[i].bounds);
     }
+    list_neighbours(tile, (uint32_t *)(sides + pieces->sides.count));
     nav_pieces_clear(pieces);
     return nav_chunks_set(tiles, index, tile);
 }
