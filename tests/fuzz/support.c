@@ -1,5 +1,6 @@
 #include "tests/fuzz/support.h"
 
+#include "engine/maps/mesh/mesh.h"
 #include "proto/tables.h"
 #include "server/files.h"
 #include "server/handlers/sources.h"
@@ -104,6 +105,33 @@ static void check_snapshot(const nav_map *map)
     nav_free(saved_again.bytes);
 }
 
+/* The area of the ground, weighted by its cost. */
+static double weight_of(const nav_mesh *mesh)
+{
+    double weight = 0;
+    for (uint32_t index = 0; index < mesh->tiles.count; index++) {
+        const nav_mesh_tile *tile = nav_chunks_get(&mesh->tiles, index);
+        for (const nav_polygon *polygon = tile->polygons; polygon < tile->polygons + tile->count; polygon++) {
+            const nav_side *sides = polygon->sides;
+            for (uint32_t i = 2; i < polygon->count; i++)
+                weight += polygon->cost / 2 *
+                          nav_cross(nav_minus(sides[i - 1].at, sides[0].at), nav_minus(sides[i].at, sides[0].at));
+        }
+    }
+    return weight;
+}
+
+/* A mesh keeps its tiles through edits, so the same ground may be in other polygons when it is built afresh. */
+static bool has_same_ground(const nav_map *map, const nav_map *fresh)
+{
+    const nav_mesh *mesh = nav_mesh_of(map);
+    if (!mesh || nav_world_is_empty(&map->world))
+        return fresh->node_count == map->node_count;
+    double span = nav_distance(map->bounds.low, map->bounds.high);
+    double slivers = (double)(map->node_count + fresh->node_count) * mesh->noise * span * mesh->most_cost;
+    return fabs(weight_of(mesh) - weight_of(nav_mesh_of(fresh))) <= slivers;
+}
+
 static void check_export(const nav_map *map)
 {
     nav_writer document = {0};
@@ -115,7 +143,7 @@ static void check_export(const nav_map *map)
     status = status == NAV_OK ? nav_formats[0].read(&upload) : status;
     if (status != NAV_OK && !ran_out(status))
         fprintf(stderr, "the export is refused: %s: %s\n", fuzz.error.pointer, fuzz.error.detail);
-    REQUIRE(status == NAV_OK ? upload.map->node_count == map->node_count : ran_out(status));
+    REQUIRE(status == NAV_OK ? has_same_ground(map, upload.map) : ran_out(status));
     nav_map_release(upload.map);
     nav_free(document.bytes);
 }
