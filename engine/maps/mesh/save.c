@@ -67,6 +67,23 @@ static nav_status load_ground(nav_mesh *mesh, nav_source *source, nav_pieces *pi
     return source->status;
 }
 
+/* A quadtree's tiles are divided down to `cell_size`, which only ends if they are as laying them out leaves them. */
+static bool can_be_divided(const nav_mesh *mesh, const nav_limits *limits)
+{
+    nav_rect root = nav_rect_of(mesh->map.bounds);
+    double side = nav_max(nav_max(root.right - root.left, root.top - root.bottom), mesh->cell_size);
+    double cells = side / mesh->cell_size * (1 - 1e-9);
+    nav_rect room = nav_rect_grown(root, 2 * side);
+    nav_error unused;
+    for (uint32_t index = 0; index < mesh->ground.count; index++) {
+        nav_rect tile = nav_tile_at(&mesh->ground, index)->bounds;
+        if (tile.left < room.left || tile.right > room.right || tile.bottom < room.bottom || tile.top > room.top)
+            return false;
+    }
+    return mesh->cell_size >= 1e3 * mesh->noise &&
+           nav_limit_check(limits, NAV_LIMIT_CELLS, cells * cells, &unused) == NAV_OK;
+}
+
 nav_status nav_mesh_load(nav_source *source, nav_map **map)
 {
     nav_map *blank;
@@ -74,11 +91,14 @@ nav_status nav_mesh_load(nav_source *source, nav_map **map)
     nav_pieces pieces = {0};
     nav_status status = load_ground((nav_mesh *)blank, source, &pieces);
     nav_pieces_finish(&pieces);
+    nav_limits limits = nav_limits_widest();
+    const nav_mesh *mesh = (const nav_mesh *)blank;
+    if (status == NAV_OK && !nav_source_require(source, mesh->cell_size == 0 || can_be_divided(mesh, &limits)))
+        status = source->status;
     if (status != NAV_OK) {
         nav_map_release(blank);
         return status;
     }
-    nav_limits limits = nav_limits_widest();
     nav_scratch scratch = {0};
     nav_error unused;
     status = nav_mesh_seal_new((nav_mesh *)blank, &limits, &scratch, map, &unused);
