@@ -1,0 +1,16 @@
+engine_sources += files(
+  'bridge.c',
+  'builder.c',
+  'components.c',
+  'diff.c',
+  'edit.c',
+  'filter.c',
+  'generate.c',
+  'graph.c',
+  'joined.c',
+  'positions.c',
+  'roadmap.c',
+  'save.c',
+  'sight_links.c',
+  'world.c',
+)

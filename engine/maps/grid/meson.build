@@ -1,0 +1,12 @@
+engine_sources += files(
+  'components.c',
+  'edit.c',
+  'filter.c',
+  'grid.c',
+  'locate.c',
+  'save.c',
+  'sight.c',
+  'steps.c',
+  'tile.c',
+  'world.c',
+)

@@ -1,0 +1,15 @@
+engine_sources += files(
+  'carve.c',
+  'cones.c',
+  'faces.c',
+  'ground.c',
+  'link.c',
+  'locate.c',
+  'mesh.c',
+  'parts.c',
+  'pieces.c',
+  'quadtree.c',
+  'save.c',
+  'seal.c',
+  'sight.c',
+)

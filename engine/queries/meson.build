@@ -1,0 +1,15 @@
+engine_sources += files(
+  'attempt.c',
+  'ends.c',
+  'flow.c',
+  'follow.c',
+  'matrix.c',
+  'nearest.c',
+  'over_ground.c',
+  'partial.c',
+  'path.c',
+  'path_options.c',
+  'polyline.c',
+  'raycast.c',
+  'reach.c',
+)

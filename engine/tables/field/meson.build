@@ -1,0 +1,8 @@
+engine_sources += files(
+  'bands.c',
+  'descend.c',
+  'field.c',
+  'march.c',
+  'repair.c',
+  'seeds.c',
+)

@@ -1,0 +1,7 @@
+engine_sources += files(
+  'clusters.c',
+  'table.c',
+)
+
+subdir('all_pairs')
+subdir('field')
