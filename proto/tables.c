@@ -61,21 +61,26 @@ nav_status nav_write_times(nav_writer *out, const nav_table *table, nav_scratch 
 {
     /* Format 1.0: the magic, the header's length, and a header padded with spaces to a multiple of 64 bytes. */
     enum { PREAMBLE = 10, HEADER = 128 - PREAMBLE };
-    const nav_field *field = nav_field_of(table);
-    const nav_grid_layout *layout = &field->grid->layout;
-    char header[HEADER];
-    snprintf(header, sizeof header, "{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", layout->height,
-             layout->width);
-    if (!nav_writer_reserve(out, PREAMBLE + HEADER + 1 + (size_t)layout->width * layout->height * sizeof(float)))
+    nav_field_extent extent = nav_field_extent_of(table);
+    nav_view view;
+    NAV_TRY(nav_field_open_view(table, scratch, &view));
+    char header[HEADER], depth[16] = "";
+    if (table->map->dimensions == 3)
+        snprintf(depth, sizeof depth, "%d, ", extent.depth);
+    snprintf(header, sizeof header, "{'descr': '<f4', 'fortran_order': False, 'shape': (%s%d, %d), }", depth,
+             extent.height, extent.width);
+    size_t row_size = (size_t)extent.width * sizeof(float);
+    float *row = nav_arena_alloc(&scratch->arena, 1, row_size);
+    if (!row || !nav_writer_reserve(out, PREAMBLE + HEADER + 1 + row_size * extent.height * extent.depth))
         return NAV_NO_MEMORY;
     nav_write_bytes(out, (const uint8_t[PREAMBLE]){0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER, 0}, PREAMBLE);
     nav_write_format(out, "%-*s\n", HEADER - 1, header);
-    for (int y = 0; y < layout->height; y++) {
-        NAV_TRY(nav_scratch_spend(scratch, (size_t)layout->width));
-        for (int x = 0; x < layout->width; x++) {
-            float time = (float)(nav_field_time(field, x, y) * layout->cell_size);
-            nav_write_bytes(out, &time, sizeof time);
+    for (int z = 0; z < extent.depth; z++) {
+        for (int y = 0; y < extent.height && nav_view_spend(&view, (size_t)extent.width); y++) {
+            nav_field_read_row(table, &view, y, z, row);
+            nav_write_bytes(out, row, row_size);
         }
     }
+    NAV_TRY(view.status);
     return nav_writer_status(out);
 }

@@ -5,9 +5,6 @@
 #include "engine/tables/all_pairs/all_pairs.h"
 #include "engine/tables/clusters.h"
 
-/* In cells: how far a simplified descent may stray from the field's own line. */
-#define DESCENT_TOLERANCE 0.1
-
 nav_status nav_trip_take_route(nav_trip *trip, const nav_route *route)
 {
     const nav_map *map = trip->view->map;
@@ -174,48 +171,9 @@ static nav_status look_up(nav_trip *trip, const nav_goals *goals)
     return trip->path->reason ? NAV_OK : nav_trip_take_route(trip, &best);
 }
 
-nav_status nav_trip_descend(nav_trip *trip, const nav_field *field)
-{
-    nav_path *path = trip->path;
-    NAV_TRY(nav_field_descend(field, trip->view, trip->start, &path->points, &path->goal));
-    path->reason = NAV_DISCONNECTED;
-    if (path->points.count == 0)
-        return NAV_OK;
-    NAV_TRY(nav_polyline_simplify(trip->view, &path->points, DESCENT_TOLERANCE * trip->view->map->spacing));
-    path->cost = nav_polyline_cost(trip->view, path->points);
-    path->found = path->cost <= nav_cost_allowance(trip->query->bounds.cost);
-    path->reason = path->found ? NAV_NO_REASON : NAV_MAX_COST;
-    return NAV_OK;
-}
-
-static nav_status march_to(nav_trip *trip, const nav_goals *goals)
-{
-    nav_view *view = trip->view;
-    nav_goal_nodes nodes;
-    NAV_TRY(nav_goals_list(goals, view, &nodes));
-    nav_point *points = nav_arena_alloc(&view->scratch->arena, nodes.count, sizeof *points);
-    nav_shape *shapes = nav_arena_alloc(&view->scratch->arena, nodes.count, sizeof *shapes);
-    if (!points || !shapes)
-        return NAV_NO_MEMORY;
-    for (size_t i = 0; i < nodes.count; i++) {
-        const nav_spot *spot = &goals->spots[nodes.items[i].goal];
-        points[i] = spot->node == nodes.items[i].node ? spot->point : nav_map_position(view->map, nodes.items[i].node);
-        shapes[i] = nav_shape_make(NAV_SHAPE_POINT, &points[i], 1, 0);
-    }
-    nav_field field;
-    nav_status status = nav_field_init_towards(&field, view, (nav_shapes){shapes, nodes.count}, trip->start.node,
-                                               &trip->path->expanded);
-    if (status == NAV_OK)
-        status = nav_trip_descend(trip, &field);
-    nav_field_finish(&field);
-    if (status == NAV_OK && trip->path->goal < nodes.count)
-        trip->path->goal = nodes.items[trip->path->goal].goal;
-    return status;
-}
-
 nav_status nav_trip_attempt(nav_trip *trip, const nav_goals *goals)
 {
     if (trip->path->algorithm == NAV_FLOYD_WARSHALL)
         return look_up(trip, goals);
-    return trip->path->algorithm == NAV_FMM ? march_to(trip, goals) : search_for(trip, goals);
+    return trip->path->algorithm == NAV_FMM ? nav_trip_march(trip, goals) : search_for(trip, goals);
 }

@@ -7,7 +7,7 @@ nav_status nav_open_field_view(const nav_context *context, const nav_filter *fil
     const char *member = nav_filter_first_member(filter);
     if (member && !nav_filter_equal(filter, own))
         return NAV_FAIL_AT(error, member, NAV_UNSUPPORTED, "the table was built without this; PUT one that has it");
-    return nav_view_open(view, context->map, own, context->scratch, error);
+    return nav_field_open_view(context->field, context->scratch, view);
 }
 
 nav_status nav_find_flow(const nav_context *context, const nav_flow_query *query, nav_flow *flow, nav_error *error)
@@ -21,8 +21,7 @@ nav_status nav_find_flow(const nav_context *context, const nav_flow_query *query
     if (!flow->times || !flow->directions)
         return NAV_NO_MEMORY;
     for (size_t i = 0; i < query->points.count && nav_view_spend(&view, 8); i++)
-        if (spots[i].node == NAV_NO_NODE ||
-            !nav_field_sample(nav_field_of(context->field), &view, spots[i], &flow->times[i], &flow->directions[i]))
+        if (!nav_field_sample(context->field, &view, spots[i], NAV_ANY_HEADING, &flow->times[i], &flow->directions[i]))
             flow->times[i] = INFINITY;
     return view.status;
 }

@@ -37,7 +37,9 @@ nav_status nav_trip_search(nav_search *search, nav_algorithm algorithm);
 nav_status nav_trip_take_route(nav_trip *trip, const nav_route *route);
 /* Looks for a path to the goals by the trip's algorithm, and leaves that or a reason in the trip's path. */
 nav_status nav_trip_attempt(nav_trip *trip, const nav_goals *goals);
-nav_status nav_trip_descend(nav_trip *trip, const nav_field *field);
+/* By Fast Marching: down the context's table, or down a field that is marched from the goals for this trip alone. */
+nav_status nav_trip_descend(nav_trip *trip);
+nav_status nav_trip_march(nav_trip *trip, const nav_goals *goals);
 /* After a failed attempt: the path to the reachable place nearest to a goal. */
 nav_status nav_trip_come_close(nav_trip *trip, const nav_goals *goals);
 

@@ -1,5 +1,6 @@
 engine_sources += files(
   'attempt.c',
+  'descent.c',
   'ends.c',
   'flow.c',
   'follow.c',

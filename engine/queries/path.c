@@ -191,7 +191,7 @@ nav_status nav_find_path(const nav_context *context, const nav_path_query *query
         NAV_TRY(locate_goals(&trip, &spots, error));
         NAV_TRY(nav_trip_run(&trip, spots, query->to_any.items ? query->to_any.count : 1, error));
     } else if (trip.start.node != NAV_NO_NODE) {
-        NAV_TRY(nav_trip_descend(&trip, nav_field_of(context->field)));
+        NAV_TRY(nav_trip_descend(&trip));
     }
     return path->found ? shape_path(&trip, spots) : view.status;
 }

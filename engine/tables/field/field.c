@@ -1,93 +1,61 @@
-#include "engine/tables/field/internal.h"
+#include "engine/tables/field/domain.h"
 
-nav_field_tile *nav_field_tile_create(const nav_grid *grid, uint32_t index)
+/* The first that suits is taken. */
+static const nav_field_domain *const domains[] = {&nav_grid_domain};
+
+static const nav_field_domain *domain_for(const nav_table_spec *spec, const nav_map *map)
 {
-    nav_cell size = nav_grid_tile_size(grid, nav_grid_tile_corner(grid, index));
-    nav_field_tile *tile = nav_chunk_create(sizeof *tile + (size_t)size.x * size.y * sizeof(float));
-    if (!tile)
-        return NULL;
-    tile->width = size.x;
-    for (int cell = 0; cell < size.x * size.y; cell++)
-        tile->times[cell] = INFINITY;
-    return tile;
+    for (size_t i = 0; i < NAV_COUNT(domains); i++)
+        if (domains[i]->suits(spec, map))
+            return domains[i];
+    return NULL;
 }
 
-void nav_field_finish(nav_field *field)
+static const nav_field_table *field_of(const nav_table *table)
 {
-    nav_chunks_finish(&field->tiles);
-    nav_free(field->seeds);
-    *field = (nav_field){0};
+    return (const nav_field_table *)table;
 }
 
-static nav_window window_around(const nav_grid *grid, nav_box cells, double margin)
+nav_status nav_field_open_view(const nav_table *table, nav_scratch *scratch, nav_view *view)
 {
-    nav_cell low = nav_grid_clamp(grid, cells.low.x - margin, cells.low.y - margin);
-    nav_cell high = nav_grid_clamp(grid, cells.high.x + margin, cells.high.y + margin);
-    return (nav_window){{low.x & -NAV_TILE, low.y & -NAV_TILE},
-                        nav_grid_clamp(grid, high.x | (NAV_TILE - 1), high.y | (NAV_TILE - 1))};
+    nav_error unused; /* the filter has been checked */
+    return nav_view_open(view, table->map, &table->spec->filter, scratch, &unused);
 }
 
-/* The earliest time on those edges of the window that have more of the grid beyond them. */
-static float earliest_on_edge(const nav_field *field, nav_window window)
+bool nav_field_sample(const nav_table *table, nav_view *view, nav_spot spot, double heading, double *time,
+                      nav_point *direction)
 {
-    const nav_grid_layout *layout = &field->grid->layout;
-    float earliest = INFINITY;
-    for (int x = window.low.x; x <= window.high.x; x++) {
-        if (window.low.y > 0)
-            earliest = nav_lesser(earliest, nav_field_time(field, x, window.low.y));
-        if (window.high.y < layout->height - 1)
-            earliest = nav_lesser(earliest, nav_field_time(field, x, window.high.y));
-    }
-    for (int y = window.low.y; y <= window.high.y; y++) {
-        if (window.low.x > 0)
-            earliest = nav_lesser(earliest, nav_field_time(field, window.low.x, y));
-        if (window.high.x < layout->width - 1)
-            earliest = nav_lesser(earliest, nav_field_time(field, window.high.x, y));
-    }
-    return earliest;
+    const nav_field_table *field = field_of(table);
+    return spot.node != NAV_NO_NODE && field->domain->sample(field->state, view, spot, heading, time, direction);
 }
 
-/* The window grows until the front gets to the start before it gets to an edge. */
-static nav_status march_towards(nav_field *field, nav_view *view, const nav_start_values *values, nav_march *march)
+nav_status nav_field_descend(const nav_table *table, nav_view *view, nav_spot start, double heading,
+                             nav_descent *descent)
 {
-    const nav_grid *grid = field->grid;
-    nav_cell start = nav_grid_cell(grid, march->stop_at);
-    nav_box needed = {{start.x, start.y, 0}, {start.x, start.y, 0}};
-    for (size_t i = 0; i < values->count; i++) {
-        nav_cell cell = nav_grid_cell(grid, values->items[i].node);
-        nav_box_include(&needed, (nav_point){cell.x, cell.y, 0});
-    }
-    for (int64_t margin = 8 + (int64_t)nav_distance(needed.low, needed.high);; margin *= 3) {
-        march->window = window_around(grid, needed, (double)margin);
-        NAV_TRY(nav_field_march(field, view, values, march));
-        if (earliest_on_edge(field, march->window) >= nav_field_time(field, start.x, start.y))
-            return NAV_OK;
-    }
+    *descent = (nav_descent){.goal = UINT32_MAX};
+    return field_of(table)->domain->descend(field_of(table)->state, view, start, heading, descent);
 }
 
-nav_status nav_field_init_towards(nav_field *field, nav_view *view, nav_shapes goals, nav_node start, size_t *accepted)
+nav_field_extent nav_field_extent_of(const nav_table *table)
 {
-    *field = (nav_field){.grid = nav_grid_of(view->map), .goals = goals, .order = 2};
-    nav_start_values values = {0};
-    nav_march march = {.stop_at = start};
-    nav_status status = nav_field_find_seeds(field, view, &values);
-    if (status == NAV_OK)
-        status = march_towards(field, view, &values, &march);
-    nav_free(values.items);
-    *accepted = march.accepted;
-    return status;
+    const nav_field_domain *domain = field_of(table)->domain;
+    return domain->extent ? domain->extent(table->map) : (nav_field_extent){0};
+}
+
+void nav_field_read_row(const nav_table *table, nav_view *view, int y, int z, float *times)
+{
+    field_of(table)->domain->read_row(field_of(table)->state, view, y, z, times);
 }
 
 static nav_status check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)
 {
-    if (!nav_grid_of(map))
+    const nav_field_domain *domain = domain_for(spec, map);
+    if (!domain)
         return NAV_FAIL_AT(error, "type", NAV_UNSUPPORTED, "an fmm table needs a grid, and this map is a %s",
                            map->kind->name);
     if (spec->goals.count == 0)
         return NAV_FAIL_AT(error, "goals", NAV_INVALID, "needs at least one point or shape");
-    for (size_t i = 0; i < spec->goals.count; i++)
-        if (!isinf(spec->goals.items[i].low_height))
-            return NAV_FAIL_AT(error, "goals", NAV_UNSUPPORTED, "a grid has no heights");
+    NAV_TRY(domain->check(spec, map, limits, error));
     nav_scratch scratch = {0};
     nav_view view;
     nav_status status = nav_view_open(&view, map, &spec->filter, &scratch, error);
@@ -95,80 +63,42 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, const na
     return status;
 }
 
-static nav_status begin(nav_table *table, const nav_build *build, nav_view *view, nav_start_values *values)
+static nav_status begin(nav_field_table *field, const nav_build *build, nav_view *view)
 {
-    nav_field *field = &((nav_field_table *)table)->field;
-    nav_error unused;
-    *field = (nav_field){.grid = nav_grid_of(table->map), .goals = table->spec->goals, .order = table->spec->order};
-    NAV_TRY(nav_view_open(view, table->map, &table->spec->filter, build->scratch, &unused));
-    return nav_field_find_seeds(field, view, values);
-}
-
-static void count_bytes(nav_table *table)
-{
-    const nav_field *field = nav_field_of(table);
-    table->bytes = field->seed_count * sizeof *field->seeds + field->tiles.count * sizeof(void *);
-    for (uint32_t index = 0; index < field->tiles.count; index++) {
-        const nav_chunk *tile = nav_chunks_get(&field->tiles, index);
-        table->bytes += tile ? tile->size : 0;
-    }
+    field->domain = domain_for(field->table.spec, field->table.map);
+    if (!field->domain)
+        return NAV_MALFORMED;
+    field->state = nav_alloc_zeroed(1, field->domain->state_size);
+    return field->state ? nav_field_open_view(&field->table, build->scratch, view) : NAV_NO_MEMORY;
 }
 
 static nav_status build_table(nav_table *table, const nav_table *old, const nav_build *build)
 {
-    nav_field *field = &((nav_field_table *)table)->field;
-    nav_start_values values = {0};
+    nav_field_table *field = (nav_field_table *)table;
     nav_view view;
-    bool repaired = false;
-    nav_status status = begin(table, build, &view, &values);
-    if (status == NAV_OK && old)
-        status = nav_field_repair(field, &view, &values, nav_field_of(old), &repaired);
-    if (status == NAV_OK && !repaired) {
-        const nav_grid_layout *layout = &field->grid->layout;
-        nav_march march = {{{0, 0}, {layout->width - 1, layout->height - 1}}, NAV_NO_NODE, build, 0};
-        status = nav_field_march(field, &view, &values, &march);
-    }
-    ((nav_field_table *)table)->repaired = repaired;
-    nav_free(values.items);
-    count_bytes(table);
-    return status;
+    NAV_TRY(begin(field, build, &view));
+    return field->domain->build(field, &view, field_of(old), build);
 }
 
 static void finish(nav_table *table)
 {
-    nav_field_finish(&((nav_field_table *)table)->field);
+    const nav_field_table *field = field_of(table);
+    if (field->state)
+        field->domain->finish(field->state);
+    nav_free(field->state);
 }
 
 static void save(const nav_table *table, nav_sink *sink)
 {
-    const nav_field *field = nav_field_of(table);
-    for (uint32_t index = 0; index < field->tiles.count; index++) {
-        const nav_field_tile *tile = nav_chunks_get(&field->tiles, index);
-        nav_sink_u32(sink, tile != NULL);
-        if (tile)
-            nav_sink_put(sink, tile->times, tile->chunk.size - sizeof *tile);
-    }
+    field_of(table)->domain->save(field_of(table)->state, sink);
 }
 
 static nav_status load(nav_table *table, nav_source *source, const nav_build *build)
 {
-    nav_field *field = &((nav_field_table *)table)->field;
-    nav_start_values values = {0};
+    nav_field_table *field = (nav_field_table *)table;
     nav_view view;
-    nav_status status = begin(table, build, &view, &values);
-    nav_free(values.items);
-    NAV_TRY(status);
-    NAV_TRY(nav_chunks_resize(&field->tiles, field->grid->tiles.count));
-    for (uint32_t index = 0; index < field->tiles.count; index++) {
-        if (!nav_source_u32(source, nav_chunks_get(&field->grid->tiles, index) != NULL))
-            continue;
-        nav_field_tile *tile = nav_field_tile_create(field->grid, index);
-        if (!tile)
-            return NAV_NO_MEMORY;
-        nav_source_get(source, tile->times, tile->chunk.size - sizeof *tile);
-        NAV_TRY(nav_chunks_set(&field->tiles, index, tile));
-    }
-    count_bytes(table);
+    NAV_TRY(begin(field, build, &view));
+    NAV_TRY(field->domain->load(field, &view, source));
     return source->status;
 }
 

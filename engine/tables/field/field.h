@@ -1,66 +1,43 @@
 /*
- * The Fast Marching table of a grid: the travel time from each cell to the nearest goal, in 4 bytes a cell.
- *
- * Each time is a fixed function of times that are clearly earlier (stencil.h), so the field has one solution, whatever
- * the order of work. A repaired field therefore equals a fresh one bit for bit.
+ * Fast Marching tables: the time to the nearest goal from everywhere, and the way to go. This is how to read one,
+ * whatever it was marched over (domain.h). Any thread may.
  */
 #pragma once
 
-#include "engine/maps/grid/grid_view.h"
+#include "engine/search/ground.h"
 #include "engine/tables/table.h"
 
-/* Times are in cells times cost, and infinite where no goal can be reached. A tile holds only its part of the grid. */
-typedef struct {
-    nav_chunk chunk;
-    int32_t width;
-    float times[];
-} nav_field_tile;
-
-/* A cell near a goal, with a straight line to it over even ground. */
-typedef struct {
-    nav_node node;
-    uint32_t goal;
-} nav_field_seed;
-
-typedef struct {
-    const nav_grid *grid;
-    nav_shapes goals;
-    int order;
-    nav_chunks tiles;      /* numbered as the grid's; NULL where all times are infinite */
-    nav_field_seed *seeds; /* sorted; without the cells that a goal covers whole */
-    size_t seed_count;
-    float latest_seed;
-} nav_field;
-
-typedef struct {
-    nav_table table;
-    nav_field field;
-    bool repaired; /* and not marched anew */
-} nav_field_table;
+/* Headings are in radians, +x towards +y. This one stands for the best there is. Only a table with facing minds. */
+#define NAV_ANY_HEADING NAN
 
 extern const nav_table_class nav_field_class;
 
-static inline const nav_field *nav_field_of(const nav_table *table)
-{
-    return &((const nav_field_table *)table)->field;
-}
+/* The table's map under the table's filter, which is the view that the functions below take. */
+nav_status nav_field_open_view(const nav_table *table, nav_scratch *scratch, nav_view *view);
 
-/* The cell may be outside the grid. */
-static inline float nav_field_time(const nav_field *field, int x, int y)
-{
-    const nav_field_tile *tile = nav_grid_holds(field->grid, x, y)
-                                     ? nav_chunks_get(&field->tiles, nav_grid_tile_index(field->grid, x, y))
-                                     : NULL;
-    return tile ? tile->times[y % NAV_TILE * tile->width + x % NAV_TILE] : INFINITY;
-}
+/*
+ * The time from a spot that the view has located, and a unit direction, which is zero at a goal. It takes constant
+ * time. False where the spot is not walkable or no goal can be reached.
+ */
+bool nav_field_sample(const nav_table *table, nav_view *view, nav_spot spot, double heading, double *time,
+                      nav_point *direction);
 
-/* Marches from the goals only until it has reached `start`. Borrows the goals; finish the field whatever happens. */
-nav_status nav_field_init_towards(nav_field *field, nav_view *view, nav_shapes goals, nav_node start, size_t *accepted);
-void nav_field_finish(nav_field *field);
+/* A path down to a goal, in the scratch's arena: a course on a mesh, else points. Neither if none can be reached. */
+typedef struct {
+    nav_points points;
+    double tolerance; /* how far a simpler line may stray from the points; 0 if all are needed */
+    nav_course course;
+    uint32_t goal;
+} nav_descent;
 
-/* The functions below take a view with the filter that the field was built under. */
+nav_status nav_field_descend(const nav_table *table, nav_view *view, nav_spot start, double heading,
+                             nav_descent *descent);
 
-/* False where no goal can be reached. At a goal the direction is zero. */
-bool nav_field_sample(const nav_field *field, nav_view *view, nav_spot spot, double *time, nav_point *direction);
-/* The path from a spot down to a goal, in the scratch's arena. It is empty if no goal can be reached. */
-nav_status nav_field_descend(const nav_field *field, nav_view *view, nav_spot start, nav_points *path, uint32_t *goal);
+/* How many cells a table on a lattice has along each axis. A grid's depth is 1. All are 0 on a mesh. */
+typedef struct {
+    int32_t width, height, depth;
+} nav_field_extent;
+
+nav_field_extent nav_field_extent_of(const nav_table *table);
+/* The times at the centres of a row of cells, each at its best heading; infinite where no goal can be reached. */
+void nav_field_read_row(const nav_table *table, nav_view *view, int y, int z, float *times);

@@ -1,8 +1,9 @@
 engine_sources += files(
   'bands.c',
-  'descend.c',
   'field.c',
-  'march.c',
-  'repair.c',
-  'seeds.c',
+  'grid/descend.c',
+  'grid/grid_field.c',
+  'grid/march.c',
+  'grid/repair.c',
+  'grid/seeds.c',
 )

@@ -1,11 +1,11 @@
 /* Reads a field: the time and direction at a point, and the path that the directions lead along. */
-#include "engine/tables/field/internal.h"
+#include "engine/tables/field/grid/internal.h"
 
 /* In cells: how far a path keeps from the corners of the cells that it crosses. */
 #define CORNER_MARGIN 0.01
 
 /* The goal that a cell has its time from by a straight line, or UINT32_MAX. */
-static uint32_t seeded_from(const nav_field *field, nav_view *view, nav_cell cell, float time)
+static uint32_t seeded_from(const nav_grid_field *field, nav_view *view, nav_cell cell, float time)
 {
     nav_node node = nav_grid_node(field->grid, cell.x, cell.y);
     const nav_field_seed *seed = NULL;
@@ -15,16 +15,16 @@ static uint32_t seeded_from(const nav_field *field, nav_view *view, nav_cell cel
         return UINT32_MAX;
     nav_point goal =
         nav_field_goal_point(view, &field->goals.items[seed->goal], nav_grid_to_world(field->grid, cell.x, cell.y));
-    return nav_field_straight_time(nav_grid_view_of(view), cell, goal) == time ? seed->goal : UINT32_MAX;
+    return nav_grid_field_straight_time(nav_grid_view_of(view), cell, goal) == time ? seed->goal : UINT32_MAX;
 }
 
 /* How fast the time falls along one axis. It is 0 unless that leads to an earlier neighbour. */
-static double fall(const nav_field *field, nav_grid_view *cells, nav_cell at, float time, int dx, int dy)
+static double fall(const nav_grid_field *field, nav_grid_view *cells, nav_cell at, float time, int dx, int dy)
 {
     double before =
-        nav_grid_has_wall(cells, at.x, at.y, -dx, -dy) ? INFINITY : nav_field_time(field, at.x - dx, at.y - dy);
+        nav_grid_has_wall(cells, at.x, at.y, -dx, -dy) ? INFINITY : nav_grid_field_time(field, at.x - dx, at.y - dy);
     double after =
-        nav_grid_has_wall(cells, at.x, at.y, dx, dy) ? INFINITY : nav_field_time(field, at.x + dx, at.y + dy);
+        nav_grid_has_wall(cells, at.x, at.y, dx, dy) ? INFINITY : nav_grid_field_time(field, at.x + dx, at.y + dy);
     double earlier = nav_min(before, after), later = nav_max(before, after), drop = time - earlier;
     if (drop <= 0)
         return 0;
@@ -34,7 +34,7 @@ static double fall(const nav_field *field, nav_grid_view *cells, nav_cell at, fl
     return before < after ? -drop : drop;
 }
 
-static nav_point downhill(const nav_field *field, nav_grid_view *cells, nav_cell at, float time)
+static nav_point downhill(const nav_grid_field *field, nav_grid_view *cells, nav_cell at, float time)
 {
     nav_point slope = {fall(field, cells, at, time, 1, 0), fall(field, cells, at, time, 0, 1), 0};
     /* Two ways round a corner are both downhill, but the way between them runs into it. */
@@ -45,7 +45,7 @@ static nav_point downhill(const nav_field *field, nav_grid_view *cells, nav_cell
 }
 
 /* From a point in a seeded cell: straight to the goal, or by way of the cell's centre if something is in the way. */
-static bool goes_straight(const nav_field *field, nav_view *view, nav_cell cell, nav_point from, uint32_t goal,
+static bool goes_straight(const nav_grid_field *field, nav_view *view, nav_cell cell, nav_point from, uint32_t goal,
                           nav_point *end)
 {
     nav_point centre = nav_grid_to_world(field->grid, cell.x, cell.y);
@@ -57,11 +57,13 @@ static bool goes_straight(const nav_field *field, nav_view *view, nav_cell cell,
     return false;
 }
 
-bool nav_field_sample(const nav_field *field, nav_view *view, nav_spot spot, double *time, nav_point *direction)
+bool nav_grid_field_sample(const void *state, nav_view *view, nav_spot spot, double heading, double *time,
+                           nav_point *direction)
 {
+    const nav_grid_field *field = state;
     nav_grid_view *cells = nav_grid_view_of(view);
     nav_cell cell = nav_grid_cell(field->grid, spot.node);
-    float held = nav_field_time(field, cell.x, cell.y);
+    float held = nav_grid_field_time(field, cell.x, cell.y);
     if (held == INFINITY)
         return false;
     nav_point centre = nav_grid_to_world(field->grid, cell.x, cell.y), end;
@@ -102,17 +104,20 @@ static nav_status add_point(nav_view *view, nav_points *path, nav_point point)
 }
 
 /* Each step leaves its cell through an open side, for an earlier one: so it ends, and never crosses a wall. */
-nav_status nav_field_descend(const nav_field *field, nav_view *view, nav_spot start, nav_points *path, uint32_t *goal)
+nav_status nav_grid_field_descend(const void *state, nav_view *view, nav_spot start, double heading,
+                                  nav_descent *descent)
 {
+    const nav_grid_field *field = state;
     const nav_grid *grid = field->grid;
     nav_cell cell = nav_grid_cell(grid, start.node);
-    *path = (nav_points){0};
-    *goal = UINT32_MAX;
-    if (nav_field_time(field, cell.x, cell.y) == INFINITY)
+    nav_points *path = &descent->points;
+    uint32_t *goal = &descent->goal;
+    *descent = (nav_descent){.tolerance = NAV_DESCENT_TOLERANCE * grid->layout.cell_size, .goal = UINT32_MAX};
+    if (nav_grid_field_time(field, cell.x, cell.y) == INFINITY)
         return NAV_OK;
     nav_point at = nav_minus(nav_grid_to_cells(grid, start.point), (nav_point){cell.x, cell.y, 0}), here = start.point;
     NAV_TRY(add_point(view, path, here));
-    for (float time; (time = nav_field_time(field, cell.x, cell.y)),
+    for (float time; (time = nav_grid_field_time(field, cell.x, cell.y)),
                      (*goal = seeded_from(field, view, cell, time)) == UINT32_MAX;) {
         nav_point direction = downhill(field, nav_grid_view_of(view), cell, time);
         if (direction.x == 0 && direction.y == 0)

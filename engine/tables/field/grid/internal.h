@@ -1,7 +1,7 @@
 /* What the files of the Fast Marching table share. */
 #pragma once
 
-#include "engine/tables/field/field.h"
+#include "engine/tables/field/grid/grid_field.h"
 #include "engine/tables/field/stencil.h"
 
 #include <stdlib.h>
@@ -16,11 +16,11 @@ typedef struct {
 typedef NAV_ARRAY(nav_start_value) nav_start_values;
 
 /* Finds the exact times near the goals, sorted by node, and sets the field's seeds. The caller frees `values`. */
-nav_status nav_field_find_seeds(nav_field *field, nav_view *view, nav_start_values *values);
+nav_status nav_grid_field_find_seeds(nav_grid_field *field, nav_view *view, nav_start_values *values);
 /* Where a goal is nearest to `from`. A point goal at the very edge of open ground is moved onto it. */
 nav_point nav_field_goal_point(nav_view *view, const nav_shape *goal, nav_point from);
 /* The time by the straight line from a cell to a point, as a seed has it. */
-float nav_field_straight_time(nav_grid_view *cells, nav_cell cell, nav_point goal);
+float nav_grid_field_straight_time(nav_grid_view *cells, nav_cell cell, nav_point goal);
 
 static inline const nav_start_value *nav_start_value_at(const nav_start_values *values, nav_node node)
 {
@@ -41,10 +41,11 @@ typedef struct {
 } nav_march;
 
 /* Replaces the field's tiles with a fresh march inside the window. */
-nav_status nav_field_march(nav_field *field, nav_view *view, const nav_start_values *values, nav_march *march);
+nav_status nav_grid_field_march(nav_grid_field *field, nav_view *view, const nav_start_values *values,
+                                nav_march *march);
 /* Takes over the tiles of `old` and marches again where they are wrong. Gives up if a fresh march would be quicker. */
-nav_status nav_field_repair(nav_field *field, nav_view *view, const nav_start_values *values, const nav_field *old,
-                            bool *repaired);
+nav_status nav_grid_field_repair(nav_grid_field *field, nav_view *view, const nav_start_values *values,
+                                 const nav_grid_field *old, bool *repaired);
 
 /* All infinite. */
 nav_field_tile *nav_field_tile_create(const nav_grid *grid, uint32_t index);

@@ -3,7 +3,7 @@
  * that changes has the later cells around it checked in turn. A time that has lost its support is taken away before
  * it is replaced, so that two cells cannot go on propping each other up.
  */
-#include "engine/tables/field/internal.h"
+#include "engine/tables/field/grid/internal.h"
 
 /* Checking a cell costs about this many cells of a fresh march. */
 enum { CHECK_COST = 6 };
@@ -12,7 +12,7 @@ enum { CHECK_COST = 6 };
 static const nav_cell cross[8] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-2, 0}, {2, 0}, {0, -2}, {0, 2}};
 
 typedef struct {
-    nav_field *field;
+    nav_grid_field *field;
     nav_grid_view *cells;
     nav_scratch *scratch; /* a mark's cost is the key that its cell is queued under; closed marks are seeds */
     const nav_start_values *values;
@@ -25,7 +25,7 @@ static bool well_inside(nav_cell at, nav_cell tile_size)
            at.y % NAV_TILE < tile_size.y - 2;
 }
 
-static float read_times(const nav_field *field, nav_cell at, float *around)
+static float read_times(const nav_grid_field *field, nav_cell at, float *around)
 {
     const nav_field_tile *tile = nav_chunks_get(&field->tiles, nav_grid_tile_index(field->grid, at.x, at.y));
     if (tile && well_inside(at, nav_grid_tile_size(field->grid, (nav_cell){at.x & -NAV_TILE, at.y & -NAV_TILE}))) {
@@ -35,11 +35,11 @@ static float read_times(const nav_field *field, nav_cell at, float *around)
         return *here;
     }
     for (int i = 0; i < 8; i++)
-        around[i] = nav_field_time(field, at.x + cross[i].x, at.y + cross[i].y);
-    return nav_field_time(field, at.x, at.y);
+        around[i] = nav_grid_field_time(field, at.x + cross[i].x, at.y + cross[i].y);
+    return nav_grid_field_time(field, at.x, at.y);
 }
 
-static nav_status write_time(nav_field *field, nav_cell at, float time)
+static nav_status write_time(nav_grid_field *field, nav_cell at, float time)
 {
     uint32_t index = nav_grid_tile_index(field->grid, at.x, at.y);
     if (!nav_chunks_get(&field->tiles, index)) {
@@ -147,7 +147,7 @@ static nav_status enqueue_tile_changes(repairing *run, nav_grid_view *old_cells,
     return nav_scratch_spend(run->scratch, 64);
 }
 
-static nav_status enqueue_changes(repairing *run, const nav_field *old)
+static nav_status enqueue_changes(repairing *run, const nav_grid_field *old)
 {
     const nav_grid *grid = run->field->grid;
     nav_view old_view;
@@ -171,8 +171,8 @@ static nav_status enqueue_changes(repairing *run, const nav_field *old)
     return old_view.status;
 }
 
-nav_status nav_field_repair(nav_field *field, nav_view *view, const nav_start_values *values, const nav_field *old,
-                            bool *repaired)
+nav_status nav_grid_field_repair(nav_grid_field *field, nav_view *view, const nav_start_values *values,
+                                 const nav_grid_field *old, bool *repaired)
 {
     nav_scratch *scratch = view->scratch;
     repairing run = {field, nav_grid_view_of(view), scratch, values, 4096 + view->map->node_count / CHECK_COST};

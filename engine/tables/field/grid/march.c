@@ -1,6 +1,6 @@
 /* A fresh march, on flat arrays. It accepts a band of cells at a time, and works out their neighbours together. */
 #include "engine/tables/field/bands.h"
-#include "engine/tables/field/internal.h"
+#include "engine/tables/field/grid/internal.h"
 
 /* What `times` holds for a cell that is not accepted. The stencil takes each for "no neighbour". */
 #define BLOCKED 1e38F
@@ -10,7 +10,7 @@
 enum { BORDER = 2, BATCH = 256, EAST_WALL = 1, SOUTH_WALL = 2 };
 
 typedef struct {
-    nav_field *field;
+    nav_grid_field *field;
     nav_grid_view *cells;
     const nav_start_values *values;
     nav_march *march;
@@ -80,7 +80,7 @@ static nav_status load_window(marching *run)
 
 static nav_status store_window(marching *run)
 {
-    nav_field *field = run->field;
+    nav_grid_field *field = run->field;
     nav_window window = run->march->window;
     nav_chunks_finish(&field->tiles);
     NAV_TRY(nav_chunks_resize(&field->tiles, field->grid->tiles.count));
@@ -253,7 +253,7 @@ static nav_status run_march(marching *run)
     return store_window(run);
 }
 
-nav_status nav_field_march(nav_field *field, nav_view *view, const nav_start_values *values, nav_march *march)
+nav_status nav_grid_field_march(nav_grid_field *field, nav_view *view, const nav_start_values *values, nav_march *march)
 {
     marching run = {.field = field, .cells = nav_grid_view_of(view), .values = values, .march = march};
     run.even_slowness = nav_slowness(field->grid->map.min_cost);

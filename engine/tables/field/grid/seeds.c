@@ -1,5 +1,5 @@
 /* Exact start values. Marching errs most where the front is sharply curved, which is next to a goal. */
-#include "engine/tables/field/internal.h"
+#include "engine/tables/field/grid/internal.h"
 
 /* In cells. Many goals get the short reach, or their seeds would outweigh the field. */
 #define LONG_REACH 8.0
@@ -12,7 +12,7 @@ typedef struct {
     double reach;
 } seeding;
 
-float nav_field_straight_time(nav_grid_view *cells, nav_cell cell, nav_point goal)
+float nav_grid_field_straight_time(nav_grid_view *cells, nav_cell cell, nav_point goal)
 {
     double distance =
         nav_distance(nav_grid_to_world(cells->grid, cell.x, cell.y), goal) / cells->grid->layout.cell_size;
@@ -32,7 +32,7 @@ static nav_status seed_cell(const seeding *run, nav_cell cell)
     nav_mark *mark = nav_marks_touch(&view->scratch->marks, node);
     if (!mark)
         return NAV_NO_MEMORY;
-    float time = nav_field_straight_time(run->cells, cell, goal);
+    float time = nav_grid_field_straight_time(run->cells, cell, goal);
     double even_cost = distance * nav_grid_cost(run->cells, cell.x, cell.y);
     if (time >= mark->cost)
         return NAV_OK;
@@ -77,7 +77,7 @@ nav_point nav_field_goal_point(nav_view *view, const nav_shape *goal, nav_point 
                                          : nav_shape_nearest(goal, from);
 }
 
-static nav_status seed_goals(const nav_field *field, nav_view *view)
+static nav_status seed_goals(const nav_grid_field *field, nav_view *view)
 {
     const nav_grid *grid = field->grid;
     bool few = field->goals.count <= 1 + (size_t)grid->layout.width * grid->layout.height / 2048;
@@ -98,7 +98,7 @@ static nav_status seed_goals(const nav_field *field, nav_view *view)
     return view->status;
 }
 
-nav_status nav_field_find_seeds(nav_field *field, nav_view *view, nav_start_values *values)
+nav_status nav_grid_field_find_seeds(nav_grid_field *field, nav_view *view, nav_start_values *values)
 {
     nav_scratch *scratch = view->scratch;
     scratch->stack.count = 0;

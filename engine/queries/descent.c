@@ -1,0 +1,54 @@
+/* Paths by Fast Marching. */
+#include "engine/queries/internal.h"
+#include "engine/queries/polyline.h"
+#include "engine/tables/field/grid/grid_field.h"
+
+static nav_status take_descent(nav_trip *trip, const nav_descent *descent)
+{
+    nav_path *path = trip->path;
+    path->points = descent->points;
+    path->goal = descent->goal;
+    path->reason = NAV_DISCONNECTED;
+    if (path->points.count == 0)
+        return NAV_OK;
+    NAV_TRY(nav_polyline_simplify(trip->view, &path->points, descent->tolerance));
+    path->cost = nav_polyline_cost(trip->view, path->points);
+    path->found = path->cost <= nav_cost_allowance(trip->query->bounds.cost);
+    path->reason = path->found ? NAV_NO_REASON : NAV_MAX_COST;
+    return NAV_OK;
+}
+
+nav_status nav_trip_descend(nav_trip *trip)
+{
+    nav_descent descent;
+    NAV_TRY(nav_field_descend(trip->context->field, trip->view, trip->start, NAV_ANY_HEADING, &descent));
+    return take_descent(trip, &descent);
+}
+
+nav_status nav_trip_march(nav_trip *trip, const nav_goals *goals)
+{
+    nav_view *view = trip->view;
+    nav_goal_nodes nodes;
+    NAV_TRY(nav_goals_list(goals, view, &nodes));
+    nav_point *points = nav_arena_alloc(&view->scratch->arena, nodes.count, sizeof *points);
+    nav_shape *shapes = nav_arena_alloc(&view->scratch->arena, nodes.count, sizeof *shapes);
+    if (!points || !shapes)
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < nodes.count; i++) {
+        const nav_spot *spot = &goals->spots[nodes.items[i].goal];
+        points[i] = spot->node == nodes.items[i].node ? spot->point : nav_map_position(view->map, nodes.items[i].node);
+        shapes[i] = nav_shape_make(NAV_SHAPE_POINT, &points[i], 1, 0);
+    }
+    nav_grid_field field;
+    nav_descent descent;
+    nav_status status = nav_grid_field_init_towards(&field, view, (nav_shapes){shapes, nodes.count}, trip->start.node,
+                                                    &trip->path->expanded);
+    if (status == NAV_OK)
+        status = nav_grid_field_descend(&field, view, trip->start, NAV_ANY_HEADING, &descent);
+    if (status == NAV_OK)
+        status = take_descent(trip, &descent);
+    nav_grid_field_finish(&field);
+    if (status == NAV_OK && trip->path->goal < nodes.count)
+        trip->path->goal = nodes.items[trip->path->goal].goal;
+    return status;
+}

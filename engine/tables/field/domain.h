@@ -1,0 +1,36 @@
+/* What a front can be marched over. Each domain is a folder that fills in this interface, and a row in field.c. */
+#pragma once
+
+#include "engine/tables/field/field.h"
+
+/* In cells: how far a simplified descent may stray from the field's own line. */
+#define NAV_DESCENT_TOLERANCE 0.1
+
+typedef struct nav_field_domain nav_field_domain;
+
+typedef struct {
+    nav_table table;
+    const nav_field_domain *domain;
+    void *state;   /* the domain's own, zeroed at first */
+    bool repaired; /* and not marched anew */
+} nav_field_table;
+
+/* Views are nav_field_open_view's. `build` and `load` add to table.bytes. */
+struct nav_field_domain {
+    size_t state_size;
+    bool (*suits)(const nav_table_spec *spec, const nav_map *map);
+    nav_status (*check)(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error);
+    nav_status (*build)(nav_field_table *table, nav_view *view, const nav_field_table *old, const nav_build *build);
+    void (*finish)(void *state);
+    void (*save)(const void *state, nav_sink *sink);
+    nav_status (*load)(nav_field_table *table, nav_view *view, nav_source *source);
+
+    bool (*sample)(const void *state, nav_view *view, nav_spot spot, double heading, double *time,
+                   nav_point *direction);
+    nav_status (*descend)(const void *state, nav_view *view, nav_spot start, double heading, nav_descent *descent);
+    /* NULL off a lattice. */
+    nav_field_extent (*extent)(const nav_map *map);
+    void (*read_row)(const void *state, nav_view *view, int y, int z, float *times);
+};
+
+extern const nav_field_domain nav_grid_domain;
