@@ -4,6 +4,8 @@
 #include "proto/answers.h"
 #include "proto/values.h"
 
+#include <float.h>
+
 #define AT(member) offsetof(nav_query, member)
 
 enum { DOWNLOAD_TIMEOUT_MS = 120000, LONGEST_TIMEOUT_MS = 3600000 };
@@ -15,9 +17,19 @@ static const nav_member freshness_members[] = {
     {0},
 };
 
+static nav_status decode_snap_height(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    double *height = out;
+    NAV_TRY(nav_number_type.decode(in, member, value, height));
+    *height = nav_max(*height, DBL_MIN); /* a filter's 0 stands for the default */
+    return NAV_OK;
+}
+
+static const nav_type snap_height_type = {decode_snap_height, sizeof(double), NAV_AS_SCALAR, NULL};
+
 static const nav_member walker_members[] = {
     {"snap", &nav_number_type, offsetof(nav_walker, snap)},
-    {"snap_height", &nav_refused_type, .min = 2},
+    {"snap_height", &snap_height_type, offsetof(nav_walker, filter.snap_height)},
     {.group = nav_filter_members, .offset = offsetof(nav_walker, filter)},
     {0},
 };

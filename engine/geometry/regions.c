@@ -26,10 +26,16 @@ static bool is_open(nav_workshop *shop)
     return shop->status == NAV_OK;
 }
 
+nav_status nav_workshop_clear(nav_workshop *shop)
+{
+    while (shop->made.count > 0)
+        GEOSGeom_destroy_r(shop->geos, shop->made.items[--shop->made.count]);
+    return shop->status;
+}
+
 nav_status nav_workshop_finish(nav_workshop *shop, nav_error *error)
 {
-    for (size_t i = 0; i < shop->made.count; i++)
-        GEOSGeom_destroy_r(shop->geos, shop->made.items[i]);
+    nav_workshop_clear(shop);
     nav_free(shop->made.items);
     if (shop->geos)
         GEOS_finish_r(shop->geos);
@@ -119,20 +125,30 @@ nav_status nav_ring_check(const nav_point *ring, size_t count, nav_error *error)
                  : NAV_FAIL(error, NAV_INVALID, "the polygon crosses or touches itself at [%.10g,%.10g]", at.x, at.y);
 }
 
+const nav_region *nav_workshop_assemble(nav_workshop *shop, int type, const GEOSGeometry *const *parts, size_t count)
+{
+    GEOSGeometry **copies = nav_alloc(count, sizeof(GEOSGeometry *)), *made = NULL;
+    size_t copied = 0;
+    while (copies && copied < count && (copies[copied] = GEOSGeom_clone_r(shop->geos, parts[copied])))
+        copied++;
+    if (copies && copied == count) {
+        made = type == GEOS_POLYGON ? GEOSGeom_createPolygon_r(shop->geos, copies[0], copies + 1, (unsigned)count - 1)
+                                    : GEOSGeom_createCollection_r(shop->geos, type, copies, (unsigned)count);
+    } else {
+        fail(shop, NAV_NO_MEMORY);
+        while (copied > 0)
+            GEOSGeom_destroy_r(shop->geos, copies[--copied]);
+    }
+    nav_free(copies);
+    return nav_workshop_keep(shop, made);
+}
+
 const nav_region *nav_region_union(nav_workshop *shop, const nav_region *const *regions, size_t count)
 {
     if (!is_open(shop) || count == 1)
         return shop->status == NAV_OK ? regions[0] : NULL;
-    GEOSGeometry **copies = nav_alloc(count, sizeof(GEOSGeometry *));
-    size_t copied = 0;
-    while (copies && copied < count && (copies[copied] = GEOSGeom_clone_r(shop->geos, regions[copied])))
-        copied++;
-    const nav_region *all = nav_workshop_keep(
-        shop, GEOSGeom_createCollection_r(shop->geos, GEOS_GEOMETRYCOLLECTION, copies, (unsigned)copied));
-    nav_free(copies);
-    if (copied < count)
-        fail(shop, NAV_NO_MEMORY);
-    return is_open(shop) ? nav_workshop_keep(shop, GEOSUnaryUnion_r(shop->geos, all)) : NULL;
+    const nav_region *all = nav_workshop_assemble(shop, GEOS_GEOMETRYCOLLECTION, regions, count);
+    return all ? nav_workshop_keep(shop, GEOSUnaryUnion_r(shop->geos, all)) : NULL;
 }
 
 const nav_region *nav_region_minus(nav_workshop *shop, const nav_region *a, const nav_region *b)

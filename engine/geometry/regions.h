@@ -18,6 +18,8 @@ typedef struct {
 } nav_workshop;
 
 void nav_workshop_init(nav_workshop *shop);
+/* Ends the regions made so far, and returns its status. */
+nav_status nav_workshop_clear(nav_workshop *shop);
 /* Returns its status, and describes a failure. */
 nav_status nav_workshop_finish(nav_workshop *shop, nav_error *error);
 

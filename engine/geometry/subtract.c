@@ -64,21 +64,17 @@ static const nav_region *assemble(nav_workshop *shop, bool as_holes, const nav_r
     size_t own = !base      ? 0
                  : as_holes ? 1 + (size_t)GEOSGetNumInteriorRings_r(shop->geos, base)
                             : (size_t)GEOSGetNumGeometries_r(shop->geos, base);
-    size_t total = own + count, copied = 0;
-    GEOSGeometry **parts = nav_alloc(total, sizeof(GEOSGeometry *)), *made = NULL;
-    while (parts && copied < total &&
-           (parts[copied] = GEOSGeom_clone_r(shop->geos, part_of(shop, as_holes, base, own, added, copied))))
-        copied++;
-    if (parts && copied == total) {
-        made = as_holes ? GEOSGeom_createPolygon_r(shop->geos, parts[0], parts + 1, (unsigned)total - 1)
-                        : GEOSGeom_createCollection_r(shop->geos, GEOS_MULTIPOLYGON, parts, (unsigned)total);
-    } else {
+    const GEOSGeometry **parts = nav_alloc(own + count, sizeof(GEOSGeometry *));
+    if (!parts) {
         shop->status = NAV_NO_MEMORY;
-        while (copied > 0)
-            GEOSGeom_destroy_r(shop->geos, parts[--copied]);
+        return NULL;
     }
+    for (size_t i = 0; i < own + count; i++)
+        parts[i] = part_of(shop, as_holes, base, own, added, i);
+    const nav_region *made =
+        nav_workshop_assemble(shop, as_holes ? GEOS_POLYGON : GEOS_MULTIPOLYGON, parts, own + count);
     nav_free(parts);
-    return nav_workshop_keep(shop, made);
+    return made;
 }
 
 /* The first `lone` of the regions touch no other. */

@@ -77,6 +77,11 @@ nav_status nav_map_lay_world(nav_map **map, const nav_world *world, nav_edits ed
 nav_status nav_map_obstruct(const nav_map *base, nav_shapes shapes, const nav_limits *limits, nav_scratch *scratch,
                             nav_map **obstructed, nav_error *error);
 
+static inline nav_overlay_type nav_edited_overlay(nav_edit_op op)
+{
+    return (nav_overlay_type)((op - NAV_ADD_OBSTACLE) / (NAV_ADD_REGION - NAV_ADD_OBSTACLE));
+}
+
 /* A kind's `apply` for the ops on obstacles, regions and links. */
 nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_error *error);
 #define NAV_APPLY_OBSTACLES(apply) \

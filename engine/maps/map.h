@@ -105,6 +105,8 @@ typedef struct {
 
     /* The walkable spot that a point stands for, with no snapping. */
     nav_spot (*locate)(nav_view *view, nav_point point);
+    /* Where there are floors: the nearest spot within `snap` along the ground, and the snap_height. Else NULL. */
+    nav_spot (*snap_aside)(nav_view *view, nav_point point, double snap);
     /* Shows the visitor every walkable node within the radius, which it may shrink, in no set order. */
     void (*visit_near)(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context);
     /* The cost of a straight line; infinite, with `hit` filled in, if it is not clear. NULL without sight. */

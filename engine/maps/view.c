@@ -57,6 +57,14 @@ static nav_status weigh_areas(nav_view *view)
     return view->status;
 }
 
+nav_status nav_view_set_snap_height(nav_view *view, const nav_filter *filter, nav_error *error)
+{
+    view->snap_height = filter->snap_height > 0 ? filter->snap_height : NAV_SNAP_HEIGHT;
+    if (view->snap_height != NAV_SNAP_HEIGHT && (!view->map->kind->snap_aside || view->map->dimensions != 3))
+        return NAV_FAIL_AT(error, "snap_height", NAV_UNSUPPORTED, "works on a mesh with heights only");
+    return NAV_OK;
+}
+
 nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *filter, nav_scratch *scratch,
                          nav_error *error)
 {
@@ -73,6 +81,7 @@ nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *f
     if (filter->agent_radius > 0 && map->spacing == 0)
         return NAV_FAIL_AT(error, "agent_radius", NAV_UNSUPPORTED,
                            "works on grids only; a world takes an agent_radius of its own");
+    NAV_TRY(nav_view_set_snap_height(view, filter, error));
     return map->kind->open_view(view, error);
 }
 
@@ -119,5 +128,7 @@ nav_status nav_view_locate(nav_view *view, const nav_place *place, double snap, 
     }
     if (spot->node == NAV_NO_NODE && snap > 0 && map->dimensions)
         *spot = nav_view_nearest(view, spot->point, snap);
+    if (spot->node == NAV_NO_NODE && snap > 0 && map->kind->snap_aside)
+        *spot = map->kind->snap_aside(view, spot->point, snap);
     return view->status;
 }

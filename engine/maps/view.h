@@ -30,12 +30,16 @@ typedef struct {
     size_t count;
 } nav_avoid_list;
 
+/* How far above or below a point its floor may lie, unless a query says. */
+#define NAV_SNAP_HEIGHT 2.0
+
 /* All zeros filters nothing. */
 typedef struct {
     nav_area_costs area_costs;
     nav_names forbid;
     nav_avoid_list avoid;
     double agent_radius;
+    double snap_height; /* 0 for NAV_SNAP_HEIGHT */
 } nav_filter;
 
 struct nav_view {
@@ -43,7 +47,7 @@ struct nav_view {
     const nav_filter *filter;
     nav_scratch *scratch;
     const double *area_factors; /* by area, infinite where forbidden; NULL if the filter changes none */
-    double min_cost;
+    double min_cost, snap_height;
     bool filtered; /* the filter changes something on this map */
     bool narrowed; /* it may close ways, so `connected` can say yes where there is none */
     bool backward;
@@ -58,6 +62,9 @@ bool nav_filter_equal(const nav_filter *a, const nav_filter *b);
 /* The view lives in the scratch's arena and borrows the rest. `filter` may be NULL. */
 nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *filter, nav_scratch *scratch,
                          nav_error *error);
+
+/* Takes the snap_height of another filter than its own. */
+nav_status nav_view_set_snap_height(nav_view *view, const nav_filter *filter, nav_error *error);
 
 /* Finds a place. One that is not walkable is moved to the nearest node within `snap`. */
 nav_status nav_view_locate(nav_view *view, const nav_place *place, double snap, nav_spot *spot, nav_error *error);

@@ -38,7 +38,7 @@ static nav_status read_shape(const nav_map *map, const nav_edit *edit, nav_overl
 {
     if (edit->shape.count)
         model->shape = edit->shape;
-    else if (!isinf(edit->shape.low_height) && edit->shape.low_height != edit->shape.high_height) {
+    else if (!isinf(edit->shape.low_height)) {
         model->shape.low_height = edit->shape.low_height;
         model->shape.high_height = edit->shape.high_height;
     }
@@ -55,7 +55,7 @@ nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_error *err
 {
     enum { ADD, SET, REMOVE, VERBS };
     nav_map *map = draft->map;
-    nav_overlay_type type = (nav_overlay_type)((edit->op - NAV_ADD_OBSTACLE) / VERBS);
+    nav_overlay_type type = nav_edited_overlay(edit->op);
     int verb = (int)(edit->op - NAV_ADD_OBSTACLE) % VERBS;
     const nav_overlay *old = nav_world_find(&map->world, type, edit->id);
     if (map->dimensions == 0 && verb != REMOVE)

@@ -60,7 +60,7 @@ nav_status nav_context_obstruct(nav_context *context, nav_filter *filter, nav_ma
     for (const nav_avoided *each = filter->avoid.items; each < filter->avoid.items + filter->avoid.count; each++) {
         if (each->node)
             nodes[node_count++] = *each;
-        else if (isinf(each->shape.low_height))
+        else if (isinf(each->shape.low_height) || context->map->dimensions == 3)
             shapes[shape_count++] = each->shape;
         else
             return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "this map is flat, and has no heights");
@@ -70,6 +70,7 @@ nav_status nav_context_obstruct(nav_context *context, nav_filter *filter, nav_ma
     NAV_TRY(nav_map_obstruct(context->map, (nav_shapes){shapes, shape_count}, context->limits, context->scratch,
                              obstructed, error));
     filter->avoid = (nav_avoid_list){nodes, node_count};
+    context->unobstructed = context->map;
     context->map = *obstructed;
     context->all_pairs = context->clusters = NULL;
     return NAV_OK;

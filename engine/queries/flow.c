@@ -7,7 +7,8 @@ nav_status nav_open_field_view(const nav_context *context, const nav_filter *fil
     const char *member = nav_filter_first_member(filter);
     if (member && !nav_filter_equal(filter, own))
         return NAV_FAIL_AT(error, member, NAV_UNSUPPORTED, "the table was built without this; PUT one that has it");
-    return nav_field_open_view(context->field, context->scratch, view);
+    NAV_TRY(nav_field_open_view(context->field, context->scratch, view));
+    return nav_view_set_snap_height(view, filter, error);
 }
 
 nav_status nav_find_flow(const nav_context *context, const nav_flow_query *query, nav_flow *flow, nav_error *error)

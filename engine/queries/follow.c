@@ -48,20 +48,38 @@ static void skip_waypoints(nav_view *view, nav_following *state)
     }
 }
 
+/* Moves along the ground towards a waypoint. False if *distance runs out first. */
+static bool stride(nav_view *view, nav_point *position, nav_point waypoint, double *distance)
+{
+    const nav_mesh *mesh = nav_mesh_of(view->map);
+    nav_footing straight[2] = {[1].spot.point = waypoint};
+    nav_hit unused;
+    nav_trail trail = mesh && mesh->up != NAV_FLAT
+                          ? nav_mesh_trail(view, (nav_spot){NAV_NO_NODE, *position}, waypoint, &unused)
+                          : (nav_trail){NULL, 0};
+    trail = trail.count ? trail : (nav_trail){straight, 2};
+    for (size_t i = 1; i < trail.count; i++) {
+        double ahead = nav_distance(*position, trail.items[i].spot.point);
+        if (ahead > *distance + 1e-6) {
+            *position = nav_between(*position, trail.items[i].spot.point, *distance / ahead);
+            return false;
+        }
+        *position = trail.items[i].spot.point;
+        *distance = nav_max(*distance - ahead, 0);
+    }
+    return true;
+}
+
 static void advance(nav_view *view, nav_following *state, double distance)
 {
     nav_points *path = &state->path;
     while (path->count > 0 && view->status == NAV_OK) {
         if (distance > 0 && view->map->kind->line_cost)
             skip_waypoints(view, state);
-        double ahead = nav_distance(state->position, path->items[0]);
-        if (ahead > distance + 1e-6) {
-            state->position = nav_between(state->position, path->items[0], distance / ahead);
+        if (!stride(view, &state->position, path->items[0], &distance))
             return;
-        }
-        state->position = *path->items++;
+        path->items++;
         path->count--;
-        distance = nav_max(distance - ahead, 0);
     }
 }
 

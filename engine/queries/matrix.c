@@ -109,8 +109,9 @@ static nav_status search_all(nav_view *view, side from, side to, nav_matrix *mat
 static nav_status travel_each(const nav_context *context, nav_view *view, nav_spot start, side to, double *costs,
                               nav_node *next, nav_error *error)
 {
-    /* Over several costs a path is refined after the search, which one search for all would leave out. */
-    if (nav_mesh_of(view->map) && nav_mesh_has_one_cost(view) && to.count > 1 && start.node != NAV_NO_NODE)
+    /* Over several costs or slopes a path is refined after the search, which one search for all would leave out. */
+    if (nav_mesh_of(view->map) && view->map->dimensions == 2 && nav_mesh_has_one_cost(view) && to.count > 1 &&
+        start.node != NAV_NO_NODE)
         return nav_search_any_angle(
             &(nav_ground_search){view, start, to.spots, to.count, {INFINITY, INFINITY, INFINITY}, .costs = costs});
     nav_path_query query = nav_path_query_defaults();

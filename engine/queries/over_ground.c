@@ -6,6 +6,10 @@ static nav_status by_any_angle(nav_trip *trip, const nav_spot *goals, size_t cou
     nav_path *path = trip->path;
     nav_ground_search search = {trip->view, trip->start, goals, count, bounds, partial};
     NAV_TRY(nav_search_any_angle(&search));
+    if (partial && nav_course_cost(search.course) > nav_cost_allowance(bounds.cost)) {
+        nav_course_cut(&search.course, bounds.cost);
+        search.reason = NAV_MAX_COST;
+    }
     path->course = search.course;
     path->goal = search.goal;
     path->reason = search.reason;
@@ -14,7 +18,7 @@ static nav_status by_any_angle(nav_trip *trip, const nav_spot *goals, size_t cou
 }
 
 /* The search knows only the polygons' centres, so the bound on cost waits for the path that has been pulled tight. */
-static nav_status by_corridor(nav_trip *trip, const nav_spot *spots, size_t count)
+static nav_status by_corridor(nav_trip *trip, nav_algorithm algorithm, const nav_spot *spots, size_t count)
 {
     nav_path *path = trip->path;
     nav_goals goals;
@@ -22,10 +26,10 @@ static nav_status by_corridor(nav_trip *trip, const nav_spot *spots, size_t coun
     NAV_TRY(nav_goals_init(&goals, trip->view, trip->start.node, spots, count, 0));
     if (goals.hopeless)
         return NAV_OK;
-    NAV_TRY(nav_trip_prepare(trip, &goals, path->algorithm, false, &search));
+    NAV_TRY(nav_trip_prepare(trip, &goals, algorithm, false, &search));
     search.bounds.cost = INFINITY;
-    NAV_TRY(nav_trip_search(&search, path->algorithm));
-    path->reason = search.reason;
+    NAV_TRY(nav_trip_search(&search, algorithm));
+    path->reason = path->course.count ? path->reason : search.reason;
     path->expanded += search.expanded;
     if (search.route.count == 0)
         return NAV_OK;
@@ -34,7 +38,7 @@ static nav_status by_corridor(nav_trip *trip, const nav_spot *spots, size_t coun
         nav_course course;
         if (spots[goal].node != search.route.nodes[search.route.count - 1])
             continue;
-        NAV_TRY(nav_course_through(trip->view, &search.route, trip->start.point, spots[goal].point, &course));
+        NAV_TRY(nav_course_through(trip->view, &search.route, trip->start, spots[goal], &course));
         if (path->course.count == 0 || nav_course_cost(course) < nav_course_cost(path->course)) {
             path->course = course;
             path->goal = goal;
@@ -43,13 +47,26 @@ static nav_status by_corridor(nav_trip *trip, const nav_spot *spots, size_t coun
     return NAV_OK;
 }
 
+/* Whether slopes add so much to a course that a way round them may be cheaper. */
+static bool is_hilly(const nav_mesh *mesh, nav_course course)
+{
+    double in_plan = 0;
+    for (size_t i = 1; mesh->up != NAV_FLAT && i < course.count; i++)
+        in_plan += nav_distance(nav_mesh_plan(mesh, course.items[i - 1].at), nav_mesh_plan(mesh, course.items[i].at));
+    return mesh->up != NAV_FLAT && nav_course_length(course) > 1.05 * in_plan;
+}
+
 static nav_status go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav_bounds bounds)
 {
     nav_algorithm algorithm = trip->path->algorithm;
     trip->path->course = (nav_course){0};
     trip->path->reason = NAV_DISCONNECTED;
-    return algorithm == NAV_POLYANYA || algorithm == NAV_ANY_ANGLE ? by_any_angle(trip, goals, count, bounds, false)
-                                                                   : by_corridor(trip, goals, count);
+    if (algorithm != NAV_POLYANYA && algorithm != NAV_ANY_ANGLE)
+        return by_corridor(trip, algorithm, goals, count);
+    NAV_TRY(by_any_angle(trip, goals, count, bounds, false));
+    bool looks_again = algorithm == NAV_ANY_ANGLE && bounds.expansions == INFINITY &&
+                       is_hilly(nav_mesh_of(trip->view->map), trip->path->course);
+    return looks_again ? by_corridor(trip, NAV_ASTAR, goals, count) : NAV_OK;
 }
 
 static bool is_near_enough(nav_trip *trip, nav_point point, const nav_spot *goal)
@@ -69,8 +86,9 @@ static bool stop_short(nav_trip *trip, const nav_spot *goal)
     for (size_t i = 0; i < course->count; i++) {
         nav_waypoint *end = &course->items[i];
         nav_point start = i > 0 && !end->link ? end[-1].at : end->at, along = nav_unit(nav_minus(end->at, start));
-        double ahead = nav_dot(nav_minus(goal->point, start), along),
-               aside = nav_cross(along, nav_minus(goal->point, start));
+        double ahead = nav_dot(nav_minus(goal->point, start), along);
+        nav_point foot = {ahead * along.x, ahead * along.y, ahead * along.z};
+        double aside = nav_distance(nav_minus(goal->point, start), foot);
         double length = nav_distance(start, end->at), entry = ahead - sqrt(nav_max(within * within - aside * aside, 0));
         if (entry > 0 && entry < length && is_near_enough(trip, nav_between(start, end->at, entry / length), goal)) {
             end->at = nav_between(start, end->at, entry / length);

@@ -32,7 +32,9 @@ static nav_status choose_algorithm(nav_trip *trip, size_t goal_count, nav_error 
         query->stop_within * query->stop_within * (double)goal_count <= 64 * view->map->spacing * view->map->spacing;
     if (nav_mesh_of(view->map) && query->heuristic == NAV_HEURISTIC_AUTO && query->weight == 1 &&
         query->bounds.depth == INFINITY)
-        *chosen = view->map->kind == &nav_mesh_kind && nav_mesh_has_one_cost(view) ? NAV_POLYANYA : NAV_ANY_ANGLE;
+        *chosen = view->map->kind == &nav_mesh_kind && view->map->dimensions == 2 && nav_mesh_has_one_cost(view)
+                      ? NAV_POLYANYA
+                      : NAV_ANY_ANGLE;
     else if (unguided && trip->context->all_pairs && !view->filtered)
         *chosen = NAV_FLOYD_WARSHALL;
     else if (unguided && few_goals && nav_search_can_jump(view))
@@ -69,6 +71,9 @@ nav_status nav_trip_take_course(nav_trip *trip)
     const nav_map *map = trip->view->map;
     if (trip->query->smooth != NAV_SMOOTH_NONE)
         NAV_TRY(nav_course_straighten(trip->view, &path->course, trip->query->smooth == NAV_SMOOTH_FULL));
+    path->length = nav_course_length(path->course);
+    if (trip->query->waypoints != NAV_WAYPOINTS_ALL)
+        nav_course_keep_corners(&path->course);
     nav_point *points = nav_arena_alloc(arena, path->course.count, sizeof *points);
     nav_node *nodes = nav_arena_alloc(arena, path->course.count, sizeof *nodes);
     if (!points || !nodes)
@@ -160,7 +165,8 @@ static nav_status shape_path(nav_trip *trip, const nav_spot *spots)
         path->cost = nav_polyline_cost(trip->view, path->points);
     }
     /* Without positions an edge's length is its cost. */
-    path->length = trip->view->map->dimensions ? nav_polyline_length(path->points) : path->cost;
+    if (path->course.count == 0)
+        path->length = trip->view->map->dimensions ? nav_polyline_length(path->points) : path->cost;
     if (trip->query->waypoints == NAV_WAYPOINTS_ALL && trip->view->map->spacing > 0)
         NAV_TRY(nav_polyline_subdivide(trip->view, &path->points));
     return trip->view->status;

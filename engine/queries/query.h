@@ -13,6 +13,7 @@ typedef struct {
     const nav_table *field, *all_pairs, *clusters;
     const nav_limits *limits;
     nav_scratch *scratch;
+    const nav_map *unobstructed; /* if nav_context_obstruct has replaced `map`: the one that it was */
 } nav_context;
 
 /* The options of every query that walks the map. */

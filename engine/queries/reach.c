@@ -44,7 +44,7 @@ static nav_status reach_over_ground(listing *list, nav_spot start, double max_co
         &(nav_ground_search){view, start, centres, reach->count, {max_cost, INFINITY, INFINITY}, .costs = costs}));
     size_t kept = 0;
     for (size_t i = 0; i < reach->count; i++) {
-        if (costs[i] < INFINITY)
+        if (costs[i] <= nav_cost_allowance(max_cost))
             reach->items[kept++] = (nav_reached){costs[i], centres[i].node, centres[i].point};
         else if (centres[i].node == start.node)
             reach->items[kept++] = (nav_reached){0, start.node, start.point};

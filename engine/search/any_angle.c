@@ -73,7 +73,8 @@ static nav_status offer_corner(nav_any_angle *run, uint32_t index, nav_node node
 {
     nav_point offset = nav_minus(corner->at, run->roots.items[index].at);
     double distance = sqrt(nav_dot(offset, offset));
-    bool mixed = corner->corner & NAV_CORNER_MIXED && (!run->one_cost || run->view->narrowed);
+    bool mixed = corner->corner & NAV_CORNER_WINDING ||
+                 (corner->corner & NAV_CORNER_MIXED && (!run->one_cost || run->view->narrowed));
     /* A taut path passes a corner; it does not head into the obstacle, or come back from it. */
     double passing = fabs(offset.x * corner->inward_y - offset.y * corner->inward_x);
     if (distance <= run->mesh->noise ||
@@ -104,6 +105,7 @@ static nav_status offer_sights(nav_any_angle *run, uint32_t index, nav_node node
 {
     nav_point eye = run->roots.items[index].at;
     double so_far = run->roots.items[index].cost, noise = run->mesh->noise;
+    NAV_TRY(run->search->on_plot ? nav_show_plot(run, index, node, cone) : NAV_OK);
     nav_landmarks goals = nav_landmarks_in(run->goals, node);
     for (size_t i = 0; i < goals.count; i++) {
         const nav_landmark *goal = &goals.items[i];
@@ -114,35 +116,36 @@ static nav_status offer_sights(nav_any_angle *run, uint32_t index, nav_node node
     nav_jumps jumps = run->mesh->jumps ? nav_mesh_jumps_from(run->mesh, node) : (nav_jumps){NULL, 0};
     for (size_t i = 0; i < jumps.count; i++) {
         const nav_jump *jump = &jumps.items[i];
-        if ((cone && !nav_cone_holds(*cone, nav_minus(jump->from, eye), noise)) ||
+        nav_point from = nav_mesh_plan(run->mesh, jump->from), to = nav_mesh_plan(run->mesh, jump->to);
+        if ((cone && !nav_cone_holds(*cone, nav_minus(from, eye), noise)) ||
             !nav_mesh_is_open(run->view, jump->to_node))
             continue;
-        nav_root take_off = {
-            jump->from,    so_far + cost * nav_distance(eye, jump->from), index, node, .goal = NAV_NO_GOAL,
-            .beaten = true};
+        nav_root take_off = {from,          so_far + cost * nav_distance(eye, from), index, node, .goal = NAV_NO_GOAL,
+                             .beaten = true};
         if (!NAV_PUSH(&run->roots, take_off))
             return NAV_NO_MEMORY;
-        NAV_TRY(nav_offer_root(run, &(nav_root){jump->to, take_off.cost + jump->cost, (uint32_t)run->roots.count - 1,
+        NAV_TRY(nav_offer_root(run, &(nav_root){to, take_off.cost + jump->cost, (uint32_t)run->roots.count - 1,
                                                 jump->to_node, jump->to_node + 1, NAV_NO_GOAL, .link = jump->link}));
     }
     for (size_t i = 0; run->search->partial && i < run->search->goal_count; i++) {
         nav_point nearest = run->mesh->map.kind->nearest_point(&run->mesh->map, node, run->search->goals[i].point);
+        nearest = nav_mesh_plan(run->mesh, nearest);
         if (!cone || nav_cone_holds(*cone, nav_minus(nearest, eye), noise))
-            nav_note_nearness(run, index, nearest, cost);
+            nav_note_nearness(run, index, node, nearest);
     }
     return NAV_OK;
 }
 
 /* A root that can afford only part of the way to a goal comes nearest by heading straight for it. */
-static void note_interval(nav_any_angle *run, uint32_t index, nav_cone cone, nav_point right, nav_point left,
-                          double cost)
+static void note_interval(nav_any_angle *run, uint32_t index, nav_node node, nav_cone cone, nav_point right,
+                          nav_point left)
 {
     nav_point eye = run->roots.items[index].at;
     for (size_t i = 0; i < run->search->goal_count; i++) {
-        nav_point goal = nav_minus(run->search->goals[i].point, eye);
+        nav_point goal = nav_minus(nav_mesh_plan(run->mesh, run->search->goals[i].point), eye);
         nav_point best =
             nav_cone_holds(cone, goal, 0) ? on_side(goal, right, left) : nav_nearest_on_segment(goal, right, left);
-        nav_note_nearness(run, index, from_eye(eye, best), cost);
+        nav_note_nearness(run, index, node, from_eye(eye, best));
     }
 }
 
@@ -164,7 +167,7 @@ static nav_status pass_side(nav_any_angle *run, uint32_t index, nav_node node, u
     nav_point to = nav_minus(polygon->sides[nav_side_after(polygon, side)].at, eye);
     nav_point right = on_side(cone.right, from, to), left = on_side(cone.left, from, to);
     if (run->search->partial)
-        note_interval(run, index, cone, right, left, cost);
+        note_interval(run, index, node, cone, right, left);
     if (border)
         return nav_offer_border(run, index, node, side, from_eye(eye, right), from_eye(eye, left));
     return open ? queue_beam(run, beam, right, left, cost) : NAV_OK;
@@ -314,7 +317,7 @@ static nav_status aim(nav_any_angle *run, size_t *left)
     double nearest = INFINITY;
     run->around = nav_rect_empty();
     for (uint32_t i = 0; i < search->goal_count; i++) {
-        nav_spot goal = search->goals[i];
+        nav_spot goal = {search->goals[i].node, nav_mesh_plan(run->mesh, search->goals[i].point)};
         bool reachable =
             goal.node != NAV_NO_NODE && run->view->map->kind->connected(run->view, search->start.node, goal.node);
         if (reachable)
@@ -323,7 +326,7 @@ static nav_status aim(nav_any_angle *run, size_t *left)
             continue;
         run->aims[aims++ % NAV_GOALS_AIMED_AT] = goal.point;
         run->around = nav_rect_union(run->around, nav_rect_between(goal.point, goal.point));
-        nearest = nav_min(nearest, nav_distance(goal.point, search->start.point));
+        nearest = nav_min(nearest, nav_distance(goal.point, run->start));
     }
     qsort(goals, count, sizeof *goals, nav_compare_nodes);
     run->goals = (nav_landmarks){goals, count};
@@ -338,6 +341,25 @@ static nav_status aim(nav_any_angle *run, size_t *left)
     run->spacing = nav_max(span / BORDER_POINTS_PER_TRIP, run->mesh->noise);
     *left = count;
     return run->view->status;
+}
+
+/* With no goal to aim at, the search spreads evenly. */
+static void want_everywhere(nav_any_angle *run)
+{
+    nav_rect all = nav_mesh_extent(run->mesh);
+    double span = nav_min(nav_max(all.right - all.left, all.top - all.bottom), run->allowance / run->mesh->least_cost);
+    run->around = all;
+    run->last_wanted = UINT32_MAX;
+    run->spacing = nav_max(span / BORDER_POINTS_PER_TRIP, run->mesh->noise);
+}
+
+/* In the plan a way is shorter than along the ground. */
+static nav_status note_cost(nav_any_angle *run, const nav_root *arrival)
+{
+    nav_ground_search *search = run->search;
+    NAV_TRY(run->mesh->up == NAV_FLAT ? NAV_OK : nav_trace_roots(run, arrival));
+    search->costs[arrival->goal] = run->mesh->up == NAV_FLAT ? arrival->cost : nav_course_cost(search->course);
+    return NAV_OK;
 }
 
 static nav_status take_turn(nav_any_angle *run, uint32_t entry)
@@ -365,15 +387,18 @@ static nav_status run_search(nav_any_angle *run)
 {
     nav_ground_search *search = run->search;
     nav_heap *heap = &run->view->scratch->heap;
-    size_t left;
-    NAV_TRY(aim(run, &left));
+    size_t left = 1;
+    if (search->on_plot)
+        want_everywhere(run);
+    else
+        NAV_TRY(aim(run, &left));
     heap->count = 0;
     if (left > 0 || search->partial)
-        NAV_TRY(nav_offer_root(run, &(nav_root){search->start.point, 0, NAV_NO_ROOT, search->start.node,
-                                                search->start.node + 1, NAV_NO_GOAL}));
+        NAV_TRY(nav_offer_root(
+            run, &(nav_root){run->start, 0, NAV_NO_ROOT, search->start.node, search->start.node + 1, NAV_NO_GOAL}));
     if (search->partial)
-        nav_note_nearness(run, 0, search->start.point, 1);
-    while (heap->count > 0) {
+        nav_note_nearness(run, 0, search->start.node, run->start);
+    while (heap->count > 0 && (!search->on_plot || heap->items[0].key <= run->allowance)) {
         uint32_t entry = nav_heap_pop(heap).node;
         const nav_root *root = entry & NAV_BEAM_BIT ? NULL : &run->roots.items[entry];
         if (root && root->beaten)
@@ -384,7 +409,7 @@ static nav_status run_search(nav_any_angle *run)
         }
         if (root && root->goal != NAV_NO_GOAL) {
             left -= search->costs[root->goal] == INFINITY;
-            search->costs[root->goal] = root->cost;
+            NAV_TRY(note_cost(run, root));
             heap->count = left ? heap->count : 0;
         } else if ((double)search->expanded >= search->bounds.expansions) {
             search->reason = NAV_MAX_EXPANSIONS;
@@ -402,6 +427,7 @@ nav_status nav_search_any_angle(nav_ground_search *search)
                          .view = search->view,
                          .mesh = (const nav_mesh *)search->view->map,
                          .nearest_distance = INFINITY};
+    run.start = nav_mesh_plan(run.mesh, search->start.point);
     run.one_cost = nav_mesh_has_one_cost(search->view);
     run.allowance = nav_cost_allowance(search->bounds.cost);
     search->course = (nav_course){0};
@@ -415,5 +441,6 @@ nav_status nav_search_any_angle(nav_ground_search *search)
     nav_free(run.table.items);
     nav_free(run.fan.items);
     nav_free(run.other_fan.items);
+    nav_free(run.plot.items);
     return status;
 }

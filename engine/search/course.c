@@ -3,14 +3,6 @@
 
 enum { REFRACTION_ROUNDS = 12, BISECTIONS = 40, RETREATS = 3 };
 
-double nav_course_cost(nav_course course)
-{
-    double cost = 0;
-    for (size_t i = 0; i < course.count; i++)
-        cost += course.items[i].cost;
-    return cost;
-}
-
 static bool skip_waypoints(nav_view *view, nav_course *course, bool furthest)
 {
     nav_waypoint *points = course->items;
@@ -37,9 +29,11 @@ static bool skip_waypoints(nav_view *view, nav_course *course, bool furthest)
 
 nav_status nav_course_straighten(nav_view *view, nav_course *course, bool furthest)
 {
+    nav_course_keep_corners(course);
     while (skip_waypoints(view, course, furthest) && view->status == NAV_OK)
         continue; /* dropping a waypoint can bring another into sight of the one before */
-    return view->status;
+    NAV_TRY(view->status);
+    return nav_course_drape(view, course);
 }
 
 /* Snell's law: the cost along the border is convex, so its slope changes sign once. */
@@ -78,6 +72,7 @@ static void slide(nav_view *view, nav_waypoint *point)
 
 nav_status nav_course_refract(nav_view *view, nav_course *course)
 {
+    nav_course_keep_corners(course);
     for (int round = 0; round < REFRACTION_ROUNDS; round++) {
         double before = nav_course_cost(*course);
         for (size_t i = 1; i + 1 < course->count; i++)
@@ -89,15 +84,24 @@ nav_status nav_course_refract(nav_view *view, nav_course *course)
 }
 
 typedef struct {
-    nav_point right, left;
+    nav_point right, left; /* in the plan */
+    nav_node node;
 } gate;
 
-static nav_status add_waypoint(nav_view *view, nav_course *course, nav_point at, const nav_jump *jump)
+static gate gate_at(const nav_view *view, nav_node node, nav_point point)
 {
+    nav_point at = nav_mesh_plan(nav_mesh_of(view->map), point);
+    return (gate){at, at, node};
+}
+
+static nav_status add_waypoint(nav_view *view, nav_course *course, nav_node node, nav_point at, const nav_jump *jump)
+{
+    const nav_mesh *mesh = nav_mesh_of(view->map);
+    at = nav_mesh_lift(mesh, nav_mesh_polygon(mesh, node), at);
     nav_point last = course->count ? course->items[course->count - 1].at : at;
-    if (course->count && !jump && nav_distance(last, at) <= nav_mesh_of(view->map)->noise)
+    if (course->count && !jump && nav_distance(last, at) <= mesh->noise)
         return NAV_OK;
-    nav_waypoint point = {at, jump ? jump->cost : nav_view_line_cost(view, last, at), jump ? jump->link : NULL};
+    nav_waypoint point = {at, jump ? jump->cost : nav_view_line_cost(view, last, at), jump ? jump->link : NULL, node};
     return NAV_ARENA_PUSH(&view->scratch->arena, course, point) ? view->status : NAV_NO_MEMORY;
 }
 
@@ -105,7 +109,7 @@ static nav_status add_waypoint(nav_view *view, nav_course *course, nav_point at,
 static nav_status pull_through(nav_view *view, const gate *gates, size_t count, nav_course *course)
 {
     double noise = nav_mesh_of(view->map)->noise;
-    nav_point apex = course->items[course->count - 1].at;
+    nav_point apex = nav_mesh_plan(nav_mesh_of(view->map), course->items[course->count - 1].at);
     nav_cone funnel = {{0, 0, 0}, {0, 0, 0}};
     size_t set_by[2] = {0, 0};
     for (size_t i = 0; i < count; i++) {
@@ -119,7 +123,7 @@ static nav_status pull_through(nav_view *view, const gate *gates, size_t count, 
         if (past_left || past_right) {
             i = set_by[past_left];
             apex = past_left ? gates[i].left : gates[i].right;
-            NAV_TRY(add_waypoint(view, course, apex, NULL));
+            NAV_TRY(add_waypoint(view, course, gates[i].node, apex, NULL));
             funnel = (nav_cone){{0, 0, 0}, {0, 0, 0}};
             continue;
         }
@@ -132,7 +136,7 @@ static nav_status pull_through(nav_view *view, const gate *gates, size_t count, 
             set_by[1] = i;
         }
     }
-    return add_waypoint(view, course, gates[count - 1].left, NULL);
+    return add_waypoint(view, course, gates[count - 1].node, gates[count - 1].left, NULL);
 }
 
 /* NULL if the search went from the one polygon to the other on foot. */
@@ -149,28 +153,30 @@ static const nav_jump *jump_between(nav_view *view, nav_node from, nav_node to)
     return NULL;
 }
 
-nav_status nav_course_through(nav_view *view, const nav_route *route, nav_point start, nav_point end,
-                              nav_course *course)
+nav_status nav_course_through(nav_view *view, const nav_route *route, nav_spot start, nav_spot end, nav_course *course)
 {
+    const nav_mesh *mesh = nav_mesh_of(view->map);
     gate *gates = nav_arena_alloc(&view->scratch->arena, route->count, sizeof *gates);
     if (!gates)
         return NAV_NO_MEMORY;
     size_t count = 0;
     *course = (nav_course){0};
-    NAV_TRY(add_waypoint(view, course, start, NULL));
+    NAV_TRY(add_waypoint(view, course, start.node, nav_mesh_plan(mesh, start.point), NULL));
     for (size_t i = 1; i < route->count; i++) {
         const nav_jump *jump = jump_between(view, route->nodes[i - 1], route->nodes[i]);
         if (jump) {
-            gates[count] = (gate){jump->from, jump->from};
+            gates[count] = gate_at(view, jump->from_node, jump->from);
             NAV_TRY(pull_through(view, gates, count + 1, course));
-            NAV_TRY(add_waypoint(view, course, jump->to, jump));
+            NAV_TRY(add_waypoint(view, course, jump->to_node, nav_mesh_plan(mesh, jump->to), jump));
             count = 0;
         } else {
-            const nav_polygon *polygon = nav_mesh_polygon(nav_mesh_of(view->map), route->nodes[i - 1]);
+            const nav_polygon *polygon = nav_mesh_polygon(mesh, route->nodes[i - 1]);
             uint32_t side = nav_side_towards(polygon, route->nodes[i]);
-            gates[count++] = (gate){polygon->sides[side].at, polygon->sides[nav_side_after(polygon, side)].at};
+            gates[count++] =
+                (gate){polygon->sides[side].at, polygon->sides[nav_side_after(polygon, side)].at, route->nodes[i - 1]};
         }
     }
-    gates[count] = (gate){end, end};
-    return pull_through(view, gates, count + 1, course);
+    gates[count] = gate_at(view, end.node, end.point);
+    NAV_TRY(pull_through(view, gates, count + 1, course));
+    return nav_course_drape(view, course);
 }

@@ -9,25 +9,39 @@ typedef struct {
     nav_point at;
     double cost;
     const nav_overlay *link; /* if the leg is one */
-    nav_node node;           /* on a graph */
-    bool slides;             /* it lies on a border between two costs, and may move between these ends */
+    nav_node node;
+    bool underfoot; /* it only marks a change of slope, and is no corner in the plan */
+    bool slides;    /* it lies on a border between two costs, and may move between these ends */
     nav_point border[2];
 } nav_waypoint;
 
-/* In the scratch's arena. */
+/* In the scratch's arena. On a 3D mesh it lies on the ground all the way. */
 typedef struct {
     nav_waypoint *items;
     size_t count; /* 0 if no way was found */
 } nav_course;
+
+/* A part of a polygon, all of which a path can reach in one more straight leg. Its costs take no account of slopes. */
+typedef struct {
+    nav_point from;      /* where that leg starts */
+    double so_far, cost; /* up to there; and of a unit of the leg */
+    nav_node node;
+    nav_point_list *ring; /* which the visitor may change */
+} nav_plot;
+
+/* May lower *bound, the cost past which no more plots are wanted. */
+typedef nav_status nav_plot_visitor(void *context, const nav_plot *plot, double *bound);
 
 typedef struct {
     nav_view *view;
     nav_spot start;
     const nav_spot *goals;
     size_t goal_count;
-    nav_bounds bounds; /* but for depth */
-    bool partial;      /* if no goal is reached, the course ends as near to one as it can */
-    double *costs;     /* if set, it goes on to every goal, and leaves the costs here instead of a course */
+    nav_bounds bounds;         /* but for depth */
+    bool partial;              /* if no goal is reached, the course ends as near to one as it can */
+    double *costs;             /* if set, it goes on to every goal, and leaves the costs here instead of a course */
+    nav_plot_visitor *on_plot; /* if set, there are no goals: it is shown all the ground, the cheapest first */
+    void *context;
 
     nav_course course;
     uint32_t goal;
@@ -38,14 +52,21 @@ typedef struct {
 /*
  * Polyanya (Cui, Harabor and Grastien): A* over the intervals of sides that can be seen from the corners. It is exact
  * on ground of one cost. Where costs change it tries points along the border, and then slides them to their best.
+ * On a 3D mesh it finds the path that is shortest in the plan, and then measures that along the ground.
  */
 nav_status nav_search_any_angle(nav_ground_search *search);
 /* Moves the points that slide to where the course bends as light would, and drops those it can do without. */
 nav_status nav_course_refract(nav_view *view, nav_course *course);
 /* Pulls a string tight through the polygons of a route, by the funnel algorithm. */
-nav_status nav_course_through(nav_view *view, const nav_route *route, nav_point start, nav_point end,
-                              nav_course *course);
+nav_status nav_course_through(nav_view *view, const nav_route *route, nav_spot start, nav_spot end, nav_course *course);
+
+/* On a 3D mesh, adds a point at each change of slope and measures the legs. The course must have none yet. */
+nav_status nav_course_drape(nav_view *view, nav_course *course);
+void nav_course_keep_corners(nav_course *course);
+/* Ends the course where it has cost this much, or before a link that would cost more. */
+void nav_course_cut(nav_course *course, double cost);
 
 double nav_course_cost(nav_course course);
+double nav_course_length(nav_course course);
 /* Drops the waypoints that a straight line can skip at no more cost. `furthest` looks past those that it cannot. */
 nav_status nav_course_straighten(nav_view *view, nav_course *course, bool furthest);

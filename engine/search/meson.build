@@ -3,6 +3,7 @@ engine_sources += files(
   'best_first.c',
   'course.c',
   'depth_first.c',
+  'drape.c',
   'estimate.c',
   'frontier.c',
   'goals.c',

@@ -1,6 +1,12 @@
+#include "engine/geometry/convex.h"
 #include "engine/search/any_angle.h"
 
-enum { MOST_BORDER_POINTS = 64 };
+enum { MOST_BORDER_POINTS = 64, FLOORS_PER_UNIT = 64 };
+
+static nav_point lift(const nav_any_angle *run, nav_node node, nav_point at)
+{
+    return nav_mesh_lift(run->mesh, nav_mesh_polygon(run->mesh, node), at);
+}
 
 nav_status nav_any_angle_queue(nav_any_angle *run, double cost, double estimate, uint32_t entry)
 {
@@ -20,8 +26,9 @@ static uint32_t *slot_of(const nav_any_angle *run, const nav_root *root)
     uint64_t hash = ((x ^ x >> 32) * 0x9E3779B97F4A7C15 ^ y ^ y >> 32 ^ root->place) * 0xD6E8FEB86659FD93;
     for (size_t slot = hash >> 32;; slot++) {
         uint32_t *held = &run->table.items[slot & (run->table.count - 1)];
-        if (*held == NAV_NO_ROOT ||
-            (nav_same_point(run->roots.items[*held].at, root->at) && run->roots.items[*held].place == root->place))
+        const nav_root *other = *held == NAV_NO_ROOT ? NULL : &run->roots.items[*held];
+        if (!other ||
+            (nav_same_point(other->at, root->at) && other->place == root->place && other->floor == root->floor))
             return held;
     }
 }
@@ -47,8 +54,10 @@ static double estimate_from(const nav_any_angle *run, nav_point at)
     return least * run->view->min_cost;
 }
 
-nav_status nav_offer_root(nav_any_angle *run, const nav_root *root)
+nav_status nav_offer_root(nav_any_angle *run, nav_root *root)
 {
+    if (run->mesh->up != NAV_FLAT)
+        root->floor = round(FLOORS_PER_UNIT * nav_polygon_height(nav_mesh_polygon(run->mesh, root->node), root->at));
     if (2 * run->table_used >= run->table.count)
         NAV_TRY(grow_table(run));
     uint32_t *held = slot_of(run, root);
@@ -78,10 +87,9 @@ nav_status nav_offer_border(nav_any_angle *run, uint32_t index, nav_node node, u
            high = nav_max(nav_distance(first, right), nav_distance(first, left));
     size_t parts = (size_t)nav_clamp(ceil(length / run->spacing), 1, MOST_BORDER_POINTS);
     for (size_t i = 1; i <= parts + run->aim_count; i++) {
-        nav_point at =
-            i < parts
-                ? nav_between(first, last, (double)i / (double)parts)
-                : nav_nearest_on_segment(i == parts ? run->search->start.point : run->aims[i - parts - 1], first, last);
+        nav_point at = i < parts
+                           ? nav_between(first, last, (double)i / (double)parts)
+                           : nav_nearest_on_segment(i == parts ? run->start : run->aims[i - parts - 1], first, last);
         double along = nav_distance(first, at);
         if (along < nav_max(low - noise, noise) || along > nav_min(high + noise, length - noise))
             continue;
@@ -96,20 +104,39 @@ nav_status nav_offer_border(nav_any_angle *run, uint32_t index, nav_node node, u
     return nav_scratch_spend(run->view->scratch, parts);
 }
 
-void nav_note_nearness(nav_any_angle *run, uint32_t index, nav_point point, double cost)
+/* The course goes all the way to the point, and is cut where the cost runs out. */
+void nav_note_nearness(nav_any_angle *run, uint32_t index, nav_node node, nav_point point)
 {
     const nav_root *root = &run->roots.items[index];
+    double cost = nav_polygon_cost(run->view, nav_mesh_polygon(run->mesh, node));
     double leg = cost * nav_distance(root->at, point), affordable = nav_max(run->search->bounds.cost - root->cost, 0);
-    nav_point end = leg > affordable ? nav_between(root->at, point, affordable / leg) : point;
+    nav_point end = lift(run, node, point);
+    end = leg > affordable ? nav_between(lift(run, root->node, root->at), end, affordable / leg) : end;
     double total = root->cost + nav_min(leg, affordable), noise = run->mesh->noise;
     for (uint32_t goal = 0; goal < run->search->goal_count; goal++) {
         double distance = nav_distance(end, run->search->goals[goal].point);
         if (distance < run->nearest_distance - noise ||
-            (distance <= run->nearest_distance + noise && total < run->nearest.cost)) {
-            run->nearest = (nav_root){end, total, index, .goal = goal};
+            (distance <= run->nearest_distance + noise && total < run->nearest_cost)) {
+            run->nearest = (nav_root){point, root->cost + leg, index, node, .goal = goal};
             run->nearest_distance = distance;
+            run->nearest_cost = total;
         }
     }
+}
+
+nav_status nav_show_plot(nav_any_angle *run, uint32_t index, nav_node node, const nav_cone *cone)
+{
+    const nav_root *root = &run->roots.items[index];
+    const nav_polygon *polygon = nav_mesh_polygon(run->mesh, node);
+    nav_plot plot = {lift(run, root->node, root->at), root->cost, nav_polygon_cost(run->view, polygon), node,
+                     &run->plot};
+    NAV_TRY(nav_polygon_ring(run->mesh, polygon, plot.ring));
+    for (int left = 0; cone && left < 2; left++) {
+        nav_point outward =
+            left ? (nav_point){-cone->left.y, cone->left.x, 0} : (nav_point){cone->right.y, -cone->right.x, 0};
+        NAV_TRY(nav_convex_clip(plot.ring, plot.from, nav_mesh_turn(run->mesh, outward)));
+    }
+    return plot.ring->count ? run->search->on_plot(run->search->context, &plot, &run->allowance) : NAV_OK;
 }
 
 /* A corner that a straight line merely grazes is no waypoint. */
@@ -130,11 +157,13 @@ nav_status nav_trace_roots(nav_any_angle *run, const nav_root *last)
     const nav_root *root = last;
     for (size_t i = count; i-- > 0;) {
         const nav_root *parent = i > 0 ? &run->roots.items[root->parent] : root;
-        points[i] = (nav_waypoint){root->at, root->cost - parent->cost, root->link, .slides = root->border != NULL};
+        points[i] =
+            (nav_waypoint){root->at, root->cost - parent->cost, root->link, root->node, .slides = root->border != NULL};
         if (root->border) {
             const nav_polygon *polygon = nav_mesh_polygon(run->mesh, root->node);
-            points[i].border[0] = root->border->at;
-            points[i].border[1] = polygon->sides[nav_side_after(polygon, (uint32_t)(root->border - polygon->sides))].at;
+            uint32_t next = nav_side_after(polygon, (uint32_t)(root->border - polygon->sides));
+            points[i].border[0] = lift(run, root->node, root->border->at);
+            points[i].border[1] = lift(run, root->node, polygon->sides[next].at);
         }
         root = parent;
     }
@@ -146,7 +175,10 @@ nav_status nav_trace_roots(nav_any_angle *run, const nav_root *last)
         else
             points[kept++] = points[i];
     }
+    for (size_t i = 0; run->mesh->up != NAV_FLAT && i < kept; i++)
+        points[i].at = lift(run, points[i].node, points[i].at);
     run->search->course = (nav_course){points, kept};
     run->search->goal = last->goal;
+    NAV_TRY(nav_course_drape(run->view, &run->search->course));
     return run->one_cost ? NAV_OK : nav_course_refract(run->view, &run->search->course);
 }

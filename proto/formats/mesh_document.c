@@ -3,24 +3,26 @@
 #include "proto/formats/internal.h"
 #include "proto/values.h"
 
-#define DEFAULT_WELD 0.001
-
 typedef struct {
     json_t *vertices, *polygons;
-    double weld, cell_size;
+    double weld, max_climb, cell_size;
     int up;
     nav_world_document world;
 } mesh_document;
 
-static nav_status read_vertices(const nav_decoding *in, json_t *vertices, nav_faces *faces)
+static nav_status read_vertices(const nav_decoding *in, const mesh_document *given, nav_faces *faces)
 {
+    json_t *vertices = given->vertices;
     if (!json_is_array(vertices))
         return NAV_FAIL(in->error, NAV_INVALID, "must be an array of points");
     for (size_t i = 0; i < json_array_size(vertices); i++) {
         nav_place vertex;
         NAV_TRY(nav_in_item(in->error, i, nav_point_type.decode(in, NULL, json_array_get(vertices, i), &vertex)));
-        if (vertex.dimensions != 2)
-            return nav_in_item(in->error, i, NAV_FAIL(in->error, NAV_UNSUPPORTED, "a mesh is flat: give [x,y]"));
+        nav_up up = vertex.dimensions == 2 ? NAV_FLAT : (nav_up)(NAV_Y_UP + given->up);
+        if (i > 0 && up != faces->up)
+            return nav_in_item(in->error, i,
+                               NAV_FAIL(in->error, NAV_INVALID, "must have as many coordinates as the first vertex"));
+        faces->up = up;
         if (!NAV_PUSH(&faces->vertices, vertex.point))
             return NAV_NO_MEMORY;
     }
@@ -48,36 +50,42 @@ static nav_status read_corners(const nav_decoding *in, json_t *corners, nav_face
 
 typedef struct {
     json_t *vertices;
-    double cost;
+    double cost, max_climb;
     const char *area;
     bool blocked;
 } polygon_document;
 
 /* A blocked polygon stays in the list, with no corners, so that the others keep their numbers. */
-static nav_status read_polygon(const nav_decoding *in, json_t *value, nav_faces *faces)
+static nav_status read_polygon(const nav_decoding *in, json_t *value, double max_climb, nav_faces *faces)
 {
     static const nav_member members[] = {
         {"vertices", &nav_json_type, offsetof(polygon_document, vertices), .required = true},
         {"cost", &nav_number_type, offsetof(polygon_document, cost), .above_min = true, .is_magnitude = true},
         {"area", &nav_text_type, offsetof(polygon_document, area)},
+        {"max_climb", &nav_number_type, offsetof(polygon_document, max_climb), .is_magnitude = true},
         {"blocked", &nav_flag_type, offsetof(polygon_document, blocked)},
         {0},
     };
-    polygon_document given = {value, 1};
+    polygon_document given = {value, 1, max_climb};
     NAV_TRY(json_is_object(value) ? nav_decode_object(in, members, value, &given) : NAV_OK);
-    nav_face face = {faces->corners.count, given.blocked ? 0 : json_array_size(given.vertices), given.cost};
+    nav_face face = {faces->corners.count, given.blocked ? 0 : json_array_size(given.vertices), given.cost,
+                     .climb = given.max_climb};
+    if (face.climb > 0 && faces->up == NAV_FLAT)
+        return NAV_FAIL(in->error, NAV_UNSUPPORTED, "\"max_climb\" needs vertices with heights");
     nav_status status = read_corners(in, given.vertices, faces);
     NAV_TRY(json_is_object(value) ? nav_in_member(in->error, "vertices", status) : status);
     NAV_TRY(nav_areas_intern(&faces->areas, given.area, &face.area, in->error));
     return NAV_PUSH(&faces->faces, face) ? NAV_OK : NAV_NO_MEMORY;
 }
 
-static nav_status read_polygons(nav_upload *upload, const nav_decoding *in, json_t *polygons, nav_faces *faces)
+static nav_status read_polygons(nav_upload *upload, const nav_decoding *in, const mesh_document *given,
+                                nav_faces *faces)
 {
+    json_t *polygons = given->polygons;
     if (!json_is_array(polygons))
         return NAV_FAIL(in->error, NAV_INVALID, "must be an array");
     for (size_t i = 0; i < json_array_size(polygons); i++)
-        NAV_TRY(nav_in_item(in->error, i, read_polygon(in, json_array_get(polygons, i), faces)));
+        NAV_TRY(nav_in_item(in->error, i, read_polygon(in, json_array_get(polygons, i), given->max_climb, faces)));
     size_t at_fault;
     nav_status status = nav_mesh_create(faces, upload->limits, upload->scratch, &upload->map, &at_fault, in->error);
     return at_fault < faces->faces.count ? nav_in_item(in->error, at_fault, status) : status;
@@ -91,12 +99,13 @@ nav_status nav_read_mesh_document(nav_upload *upload, const nav_decoding *in, js
         {"polygons", &nav_json_type, offsetof(mesh_document, polygons)},
         {"links", &nav_json_type, offsetof(mesh_document, world.lists[NAV_LINK])},
         {"weld", &nav_number_type, offsetof(mesh_document, weld), .is_magnitude = true},
+        {"max_climb", &nav_number_type, offsetof(mesh_document, max_climb), .is_magnitude = true},
         {"up", &nav_enum_type, offsetof(mesh_document, up), .names = axes},
         {"world", &nav_world_type, offsetof(mesh_document, world)},
         {"stitch", &nav_refused_type},
         {0},
     };
-    mesh_document given = {.weld = DEFAULT_WELD};
+    mesh_document given = {.weld = NAV_DEFAULT_WELD};
     NAV_TRY(nav_decode_object(in, members, document, &given));
     bool bordered = nav_world_border(&given.world);
     if (bordered == (given.vertices || given.polygons))
@@ -104,9 +113,9 @@ nav_status nav_read_mesh_document(nav_upload *upload, const nav_decoding *in, js
                            "a mesh has either \"vertices\" and \"polygons\", or a \"world\" with bounds");
     nav_faces faces = {.weld = given.weld};
     nav_status status = bordered ? nav_mesh_create_blank(0, &upload->map)
-                                 : nav_in_member(in->error, "vertices", read_vertices(in, given.vertices, &faces));
+                                 : nav_in_member(in->error, "vertices", read_vertices(in, &given, &faces));
     if (status == NAV_OK && !bordered)
-        status = nav_in_member(in->error, "polygons", read_polygons(upload, in, given.polygons, &faces));
+        status = nav_in_member(in->error, "polygons", read_polygons(upload, in, &given, &faces));
     nav_faces_finish(&faces);
     return status == NAV_OK ? nav_read_world(upload, in, &given.world) : status;
 }
@@ -136,6 +145,10 @@ static void write_polygon(nav_writer *out, const nav_map *map, const nav_polygon
     }
     nav_write(out, "],\"cost\":");
     nav_write_number(out, polygon->cost);
+    if (polygon->climb > 0) {
+        nav_write_key(out, "max_climb");
+        nav_write_number(out, polygon->climb);
+    }
     if (polygon->area) {
         nav_write_key(out, "area");
         nav_write_string(out, nav_areas_name(map->areas, polygon->area));
@@ -151,6 +164,7 @@ nav_status nav_write_mesh_document(nav_writer *out, const nav_map *map, nav_scra
         nav_write_key(out, "cell_size");
         nav_write_number(out, mesh->cell_size);
     }
+    nav_write(out, mesh->up == NAV_FLAT ? "" : mesh->up == NAV_Y_UP ? ",\"up\":\"y\"" : ",\"up\":\"z\"");
     for (int polygons = 0; polygons < 2 && !map->world.border; polygons++) {
         nav_write(out, polygons ? ",\"polygons\":[" : ",\"weld\":0,\"vertices\":[");
         size_t vertex = 0;
@@ -162,7 +176,7 @@ nav_status nav_write_mesh_document(nav_writer *out, const nav_map *map, nav_scra
                     write_polygon(out, map, polygon, vertex);
                 for (size_t side = 0; !polygons && side < polygon->count; side++) {
                     nav_write_separator(out);
-                    nav_write_point(out, polygon->sides[side].at, map->dimensions);
+                    nav_write_point(out, nav_mesh_lift(mesh, polygon, polygon->sides[side].at), map->dimensions);
                 }
             }
             NAV_TRY(nav_scratch_spend(scratch, 64 * tile->count));

@@ -1,4 +1,5 @@
 /* The "world" of a document, and a mesh's "links". */
+#include "engine/maps/mesh/mesh.h"
 #include "proto/formats/internal.h"
 #include "proto/patch.h"
 
@@ -107,9 +108,11 @@ nav_status nav_read_world(nav_upload *upload, const nav_decoding *in, const nav_
     NAV_TRY(decode_lists(in, given, &edits));
     if (!border && edits.count == 0 && given->agent_radius == 0)
         return NAV_OK;
-    if (given->agent_radius > 0 && upload->map->dimensions != 2 && !(border && upload->map->node_limit == 0))
+    bool has_plan =
+        upload->map->dimensions == 2 || nav_mesh_of(upload->map) || (border && upload->map->node_limit == 0);
+    if (given->agent_radius > 0 && !has_plan)
         return nav_in_member(in->error, "world",
-                             NAV_FAIL_AT(in->error, "agent_radius", NAV_UNSUPPORTED, "needs a flat map"));
+                             NAV_FAIL_AT(in->error, "agent_radius", NAV_UNSUPPORTED, "needs a flat map or a mesh"));
     nav_world world = {.agent_radius = given->agent_radius};
     nav_status status =
         border ? nav_world_put(&world, &(nav_overlay){.type = NAV_BORDER, .enabled = true, .shape = *border}, "")

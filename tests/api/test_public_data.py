@@ -25,7 +25,7 @@ def costs(target, trips, **members):
     return [answer.get("cost", 0) for answer in target.batch("path", queries)]
 
 
-@pytest.mark.parametrize("name", ["core.json", "search.json", "worlds.json"])
+@pytest.mark.parametrize("name", ["core.json", "search.json", "worlds.json", "levels.json"])
 def test_the_shared_cases_pass(server, shared, name):
     command = [sys.executable, shared / "cases/run", server.url, shared / "cases" / name]
     run = subprocess.run(command, capture_output=True)

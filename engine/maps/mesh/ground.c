@@ -59,7 +59,7 @@ static nav_status add_tile(laying *run, nav_rect rect, const nav_region *inside)
     NAV_TRY(mesh->cell_size > 0 ? nav_pieces_add_rect(&run->pieces, rect, 1, 0)
                                 : nav_pieces_add_region(&run->pieces, &run->shop, inside, mesh->noise, 1, 0));
     NAV_TRY(nav_deadline_check(&run->draft->scratch->deadline));
-    return run->pieces.faces.count ? nav_pieces_pack(&run->pieces, &mesh->ground, mesh->ground.count) : NAV_OK;
+    return run->pieces.faces.count ? nav_pieces_pack(&run->pieces, false, &mesh->ground, mesh->ground.count) : NAV_OK;
 }
 
 /* Cuts across the longer side. A quadtree's squares take two cuts each, across x and then across y. */
@@ -99,13 +99,9 @@ static nav_status lay_out(laying *run)
     mesh->map.bounds = border->bounds;
     mesh->noise = nav_noise_within(root);
     if (mesh->cell_size > 0) {
-        double cells = ceil(nav_max(root.right - root.left, root.top - root.bottom) / mesh->cell_size - 1e-9);
         NAV_TRY(nav_in_member(run->draft->error, "cell_size",
-                              nav_limit_check(run->draft->limits, NAV_LIMIT_CELLS, cells * cells, run->draft->error)));
-        if (mesh->cell_size < 1e3 * mesh->noise)
-            return NAV_FAIL_AT(run->draft->error, "cell_size", NAV_INVALID,
-                               "is too small to tell leaves apart this far from the origin");
-        double side = mesh->cell_size * exp2(ceil(log2(nav_max(cells, 1))));
+                              nav_quadtree_check(mesh, run->draft->limits, run->draft->error)));
+        double side = mesh->cell_size * exp2(ceil(log2(nav_max(nav_quadtree_cells(mesh), 1))));
         root = (nav_rect){root.left, root.bottom, root.left + side, root.bottom + side};
     }
     bool fills_root = border->type == NAV_SHAPE_BOX && world->agent_radius == 0 &&

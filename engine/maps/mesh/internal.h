@@ -6,11 +6,35 @@
 /* In the ground of a mesh that came with its own polygons. */
 enum { NAV_POLYGONS_PER_TILE = 64 };
 
+/* The plane of a polygon, and its climb. All zeros is flat. */
+typedef struct {
+    nav_point through; /* with the height in z */
+    double rise_x, rise_y, climb;
+} nav_slope;
+
+static inline nav_slope nav_polygon_slope(const nav_polygon *polygon)
+{
+    return (nav_slope){polygon->centre, polygon->rise_x, polygon->rise_y, polygon->climb};
+}
+
+static inline double nav_slope_height(const nav_slope *slope, nav_point at)
+{
+    return slope->through.z + slope->rise_x * (at.x - slope->through.x) + slope->rise_y * (at.y - slope->through.y);
+}
+
+typedef struct {
+    size_t first, count; /* among the sides */
+    double cost;
+    nav_area area;
+    nav_slope slope;
+} nav_piece;
+
 /* Convex polygons on their way into a tile. All zeros is empty. */
 typedef struct {
     NAV_ARRAY(nav_side) sides;
-    NAV_ARRAY(nav_face) faces; /* over the sides */
-    size_t begun;              /* the sides from here on are the next polygon's */
+    NAV_ARRAY(nav_piece) faces;
+    nav_slope slope; /* of those that are closed from now on */
+    size_t begun;    /* the sides from here on are the next polygon's */
 } nav_pieces;
 
 void nav_pieces_clear(nav_pieces *pieces);
@@ -20,17 +44,21 @@ nav_status nav_pieces_close(nav_pieces *pieces, double cost, nav_area area);
 /* A convex ring of either winding. */
 nav_status nav_pieces_add_ring(nav_pieces *pieces, const nav_point *ring, size_t count, double cost, nav_area area);
 nav_status nav_pieces_add_rect(nav_pieces *pieces, nav_rect rect, double cost, nav_area area);
+/* In the plan. */
+nav_point nav_sides_centre(const nav_side *sides, size_t count);
+bool nav_triangle_is_sliver(const nav_point *triangle, double noise);
 /* Triangulates the region, drops the slivers, and merges the rest into convex polygons. */
 nav_status nav_pieces_add_region(nav_pieces *pieces, nav_workshop *shop, const nav_region *region, double noise,
                                  double cost, nav_area area);
-/* Makes the pieces tile `index`, and clears them. */
-nav_status nav_pieces_pack(nav_pieces *pieces, nav_chunks *tiles, uint32_t index);
+/* Makes the pieces tile `index`, and clears them. Only a linked tile has lists of neighbours. */
+nav_status nav_pieces_pack(nav_pieces *pieces, bool linked, nav_chunks *tiles, uint32_t index);
 
 static inline const nav_mesh_tile *nav_tile_at(const nav_chunks *tiles, uint32_t index)
 {
     return nav_chunks_get(tiles, index);
 }
 
+void nav_mesh_set_up(nav_mesh *mesh, nav_up up);
 double nav_noise_within(nav_rect bounds);
 /* Half the width that is given to an obstacle that has none: more than the rounding of answers. */
 static inline double nav_mesh_thinnest(const nav_mesh *mesh)
@@ -43,6 +71,10 @@ nav_status nav_mesh_lay_ground(nav_mesh *mesh, nav_draft *draft);
 /* Adds a ground tile's polygons as these obstacles and regions leave them. */
 nav_status nav_mesh_carve(const nav_mesh *mesh, const nav_mesh_tile *ground, const nav_overlay_list *overlays,
                           nav_pieces *pieces, nav_draft *draft);
+/* Refuses a cell size that would give too many leaves, or ones too small to tell apart. */
+nav_status nav_quadtree_check(const nav_mesh *mesh, const nav_limits *limits, nav_error *error);
+/* How many of the smallest leaves span the bounds. */
+double nav_quadtree_cells(const nav_mesh *mesh);
 nav_status nav_quadtree_subdivide(const nav_mesh *mesh, const nav_mesh_tile *ground, const nav_overlay_list *overlays,
                                   nav_pieces *pieces, nav_draft *draft);
 /* Makes the linked tiles that are due from the cut ones. */
@@ -57,15 +89,24 @@ nav_status nav_mesh_find_parts(nav_mesh *mesh, nav_scratch *scratch);
 nav_status nav_mesh_find_jumps(nav_mesh *mesh, nav_scratch *scratch);
 bool nav_mesh_connected(nav_view *view, nav_node from, nav_node to);
 
+/* In the plan. */
 nav_point nav_polygon_nearest(const nav_polygon *polygon, nav_point point);
+/* As visit_near, with the point and the distances in the plan. */
+void nav_mesh_visit_plan(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context);
+/* The nearest floor within `reach` in the plan, and the view's snap_height. A step aside counts `weight` times. */
+nav_spot nav_mesh_find_floor(nav_view *view, nav_point point, double reach, double weight);
+nav_point nav_mesh_nearest_point(const nav_map *map, nav_node node, nav_point point);
 nav_spot nav_mesh_locate(nav_view *view, nav_point point);
+nav_spot nav_mesh_snap_aside(nav_view *view, nav_point point, double snap);
 void nav_mesh_visit_near(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context);
 double nav_mesh_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit);
 bool nav_mesh_strikes(const nav_map *map, nav_point hit, nav_point target);
 
 typedef struct {
     nav_node node;
-    double enter, leave; /* shares of the way */
+    uint32_t entered_from; /* another stretch; itself at the start */
+    double enter, leave;   /* shares of the way */
+    bool trodden;          /* of floors above one another, the one that the line stays on */
 } nav_stretch;
 
 /* A view's state. Its lists are in the scratch's arena, and are reused. */
@@ -73,6 +114,8 @@ typedef struct {
     nav_arc_buffer arcs;
     nav_stretch *stretches;
     size_t stretch_capacity;
+    nav_footing *footings;
+    size_t footing_capacity;
 } nav_mesh_view;
 
 void nav_mesh_save(const nav_map *map, nav_sink *sink);

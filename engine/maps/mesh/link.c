@@ -67,6 +67,24 @@ static bool overlaps(nav_point from, nav_point along, double length, const candi
            fabs(off_first + drift * (shared->end - start)) <= noise;
 }
 
+/* Sides that meet in the plan may be on different floors. */
+static bool is_within_climb(const nav_mesh *mesh, nav_node node, nav_point from, nav_point along, const portal *shared)
+{
+    const nav_polygon *pair[2];
+    for (int i = 0; i < 2; i++) {
+        nav_node each = i ? shared->node : node;
+        pair[i] = &nav_tile_at(&mesh->cut, each >> mesh->tile_shift)->polygons[each & ((1U << mesh->tile_shift) - 1)];
+    }
+    for (int end = 0; end < 2; end++) {
+        double distance = end ? shared->end : shared->start;
+        nav_point at = {from.x + along.x * distance, from.y + along.y * distance, 0};
+        if (fabs(nav_polygon_height(pair[0], at) - nav_polygon_height(pair[1], at)) >
+            nav_min(pair[0]->climb, pair[1]->climb) + NAV_SAME_HEIGHT)
+            return false;
+    }
+    return true;
+}
+
 static nav_status link_side(linking *run, nav_node node, nav_point from, nav_point to)
 {
     double noise = run->mesh->noise, length = nav_distance(from, to), reached = 0;
@@ -77,6 +95,7 @@ static nav_status link_side(linking *run, nav_node node, nav_point from, nav_poi
         const candidate *other = &run->candidates.items[run->near.items[i]];
         portal shared;
         if (other->node != node && overlaps(from, along, length, other, noise, &shared) &&
+            (run->mesh->up == NAV_FLAT || is_within_climb(run->mesh, node, from, along, &shared)) &&
             !NAV_PUSH(&run->portals, shared))
             return NAV_NO_MEMORY;
     }
@@ -128,14 +147,25 @@ static nav_status link_tile(linking *run, uint32_t index)
         while (run->pieces.sides.count < run->pieces.begun + 3) /* a speck keeps its number, as a polygon of no size */
             NAV_TRY(nav_pieces_add_side(&run->pieces, polygon->sides[0].at, NAV_NO_NODE));
         merge_repeats(&run->pieces);
+        run->pieces.slope = nav_polygon_slope(polygon);
         NAV_TRY(nav_pieces_close(&run->pieces, polygon->cost, polygon->area));
     }
-    return nav_pieces_pack(&run->pieces, &mesh->tiles, index);
+    return nav_pieces_pack(&run->pieces, true, &mesh->tiles, index);
 }
 
-/* Goes round the corner where a side starts, over it or over the side before. True if a wall ends the walk. */
+static double angle_at(const nav_polygon *polygon, uint32_t side)
+{
+    nav_point out = nav_minus(polygon->sides[nav_side_after(polygon, side)].at, polygon->sides[side].at);
+    nav_point back = nav_minus(polygon->sides[nav_side_before(polygon, side)].at, polygon->sides[side].at);
+    return atan2(fabs(nav_cross(out, back)), nav_dot(out, back));
+}
+
+/*
+ * Goes round the corner where a side starts, over it or over the side before. True if a wall ends the walk. On a 3D
+ * mesh it adds the angles of the other polygons on the way to *angle.
+ */
 static bool find_wall(const nav_mesh *mesh, nav_node start, uint32_t side, bool backwards, nav_point *wall,
-                      nav_side *corner)
+                      nav_side *corner, double *angle)
 {
     const nav_polygon *own = nav_mesh_polygon(mesh, start), *polygon = own;
     nav_node node = start;
@@ -155,6 +185,7 @@ static bool find_wall(const nav_mesh *mesh, nav_node start, uint32_t side, bool 
         side = backwards ? twin : nav_side_after(next, twin);
         node = beyond;
         polygon = next;
+        *angle += mesh->up == NAV_FLAT ? 0 : angle_at(polygon, side);
     }
     return false;
 }
@@ -163,8 +194,14 @@ static void mark_corner(const nav_mesh *mesh, nav_node node, uint32_t side)
 {
     nav_side *corner = (nav_side *)&nav_mesh_polygon(mesh, node)->sides[side];
     nav_point first, last; /* the open ground runs counter-clockwise from the one to the other */
-    if (!find_wall(mesh, node, side, false, &first, corner) || !find_wall(mesh, node, side, true, &last, corner))
+    double angle = 0;
+    if (!find_wall(mesh, node, side, false, &first, corner, &angle) ||
+        !find_wall(mesh, node, side, true, &last, corner, &angle))
         return;
+    if (angle > 0 && angle + angle_at(nav_mesh_polygon(mesh, node), side) > 2 * M_PI - 1e-3) {
+        corner->corner |= NAV_CORNER_REFLEX | NAV_CORNER_WINDING;
+        return;
+    }
     /* A straight wall that has been cut in two is bent by the rounding, which makes no corner. */
     double bend = nav_cross(first, last), rounding = 0.125 * mesh->noise * nav_distance(first, last);
     if (fabs(bend) <= rounding && nav_dot(first, last) < 0)

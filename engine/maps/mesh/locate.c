@@ -19,8 +19,48 @@ nav_point nav_polygon_nearest(const nav_polygon *polygon, nav_point point)
     return nearest;
 }
 
+/* The point and the result have their height in z. */
+static nav_point nearest_in_space(const nav_polygon *polygon, nav_point point)
+{
+    double above = point.z - nav_polygon_height(polygon, point), rise_x = polygon->rise_x, rise_y = polygon->rise_y;
+    double share = above / (1 + rise_x * rise_x + rise_y * rise_y), least = INFINITY;
+    nav_point foot = {point.x + share * rise_x, point.y + share * rise_y, 0}, nearest = foot;
+    nearest.z = nav_polygon_height(polygon, foot);
+    for (uint32_t side = 0; side < polygon->count; side++) {
+        nav_point from = polygon->sides[side].at, to = polygon->sides[nav_side_after(polygon, side)].at;
+        if (nav_cross(nav_minus(to, from), nav_minus(foot, from)) >= 0 && !nav_same_point(from, to))
+            continue;
+        from.z = nav_polygon_height(polygon, from);
+        to.z = nav_polygon_height(polygon, to);
+        nav_point candidate = nav_nearest_on_segment(point, from, to);
+        if (nav_distance(candidate, point) < least) {
+            least = nav_distance(candidate, point);
+            nearest = candidate;
+        }
+    }
+    return nearest;
+}
+
+nav_point nav_mesh_nearest_point(const nav_map *map, nav_node node, nav_point point)
+{
+    const nav_mesh *mesh = (const nav_mesh *)map;
+    const nav_polygon *polygon = nav_mesh_polygon(mesh, node);
+    return mesh->up == NAV_FLAT ? nav_polygon_nearest(polygon, point)
+                                : nav_mesh_turn(mesh, nearest_in_space(polygon, nav_mesh_turn(mesh, point)));
+}
+
+nav_status nav_polygon_ring(const nav_mesh *mesh, const nav_polygon *polygon, nav_point_list *ring)
+{
+    if (!NAV_RESERVE(ring, polygon->count))
+        return NAV_NO_MEMORY;
+    for (ring->count = 0; ring->count < polygon->count; ring->count++)
+        ring->items[ring->count] = nav_mesh_lift(mesh, polygon, polygon->sides[ring->count].at);
+    return NAV_OK;
+}
+
 typedef struct {
     nav_view *view;
+    bool in_space;
     nav_point point;
     double radius;
     nav_visitor *visit;
@@ -37,7 +77,9 @@ static void visit_tile(void *context, uint32_t index)
         const nav_polygon *polygon = &tile->polygons[place];
         if (!nav_rects_touch(polygon->bounds, reach) || nav_polygon_cost(around->view, polygon) == INFINITY)
             continue;
-        double distance = nav_distance(nav_polygon_nearest(polygon, around->point), around->point);
+        double distance = nav_distance(around->in_space ? nearest_in_space(polygon, around->point)
+                                                        : nav_polygon_nearest(polygon, around->point),
+                                       around->point);
         if (distance <= around->radius) {
             around->radius = around->visit(around->context, index << mesh->tile_shift | place, distance);
             reach = nav_rect_grown(at, around->radius);
@@ -47,16 +89,67 @@ static void visit_tile(void *context, uint32_t index)
         around->radius = -1;
 }
 
+static void sweep_tiles(sweep around)
+{
+    nav_box_tree_visit(((const nav_mesh *)around.view->map)->tile_tree, nav_rect_between(around.point, around.point),
+                       &around.radius, visit_tile, &around);
+}
+
 void nav_mesh_visit_near(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context)
 {
-    sweep around = {view, point, radius, visit, context};
-    nav_box_tree_visit(((const nav_mesh *)view->map)->tile_tree, nav_rect_between(point, point), &around.radius,
-                       visit_tile, &around);
+    const nav_mesh *mesh = (const nav_mesh *)view->map;
+    sweep_tiles((sweep){view, mesh->up != NAV_FLAT, nav_mesh_turn(mesh, point), radius, visit, context});
+}
+
+void nav_mesh_visit_plan(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context)
+{
+    sweep_tiles((sweep){view, false, point, radius, visit, context});
+}
+
+typedef struct {
+    const nav_mesh *mesh;
+    nav_point point; /* with the height in z */
+    double reach, height, weight;
+    nav_spot best;
+    double least;
+} floor_search;
+
+static double keep_nearest_floor(void *context, nav_node node, double aside)
+{
+    floor_search *search = context;
+    const nav_polygon *polygon = nav_mesh_polygon(search->mesh, node);
+    nav_point at = aside > 0 ? nav_polygon_nearest(polygon, nav_flat(search->point)) : nav_flat(search->point);
+    double gap = fabs(nav_polygon_height(polygon, at) - search->point.z), distance = gap + search->weight * aside;
+    if (gap <= search->height &&
+        (distance < search->least || (distance == search->least && node < search->best.node))) {
+        search->best = (nav_spot){node, nav_mesh_lift(search->mesh, polygon, at)};
+        search->least = distance;
+    }
+    return nav_min(search->reach, search->least / search->weight);
+}
+
+nav_spot nav_mesh_find_floor(nav_view *view, nav_point point, double reach, double weight)
+{
+    const nav_mesh *mesh = (const nav_mesh *)view->map;
+    floor_search search = {mesh,   nav_mesh_turn(mesh, point), reach,   view->snap_height + nav_tolerance(point),
+                           weight, {NAV_NO_NODE, point},       INFINITY};
+    nav_mesh_visit_plan(view, nav_flat(search.point), reach, keep_nearest_floor, &search);
+    return search.best;
 }
 
 nav_spot nav_mesh_locate(nav_view *view, nav_point point)
 {
-    return nav_view_nearest(view, point, nav_tolerance(point));
+    /* Steeper than any slope, so that a point above one is put straight down, and not on the polygon uphill. */
+    enum { ASIDE = 16 };
+    return ((const nav_mesh *)view->map)->up == NAV_FLAT
+               ? nav_view_nearest(view, point, nav_tolerance(point))
+               : nav_mesh_find_floor(view, point, nav_tolerance(point), ASIDE);
+}
+
+nav_spot nav_mesh_snap_aside(nav_view *view, nav_point point, double snap)
+{
+    return ((const nav_mesh *)view->map)->up == NAV_FLAT ? (nav_spot){NAV_NO_NODE, point}
+                                                         : nav_mesh_find_floor(view, point, snap, 1);
 }
 
 nav_status nav_mesh_fan(nav_view *view, nav_spot spot, nav_nodes *fan)

@@ -8,13 +8,19 @@ static nav_mesh *create(const nav_map_kind *kind)
     return mesh;
 }
 
+void nav_mesh_set_up(nav_mesh *mesh, nav_up up)
+{
+    mesh->up = up;
+    mesh->map.dimensions = up == NAV_FLAT ? 2 : 3;
+}
+
 nav_status nav_mesh_create_blank(double cell_size, nav_map **map)
 {
     nav_mesh *mesh = create(cell_size > 0 ? &nav_quadtree_kind : &nav_mesh_kind);
     if (!mesh)
         return NAV_NO_MEMORY;
     mesh->cell_size = cell_size;
-    mesh->map.dimensions = 2;
+    nav_mesh_set_up(mesh, NAV_FLAT);
     mesh->map.metric = NAV_METRIC_EUCLIDEAN;
     *map = &mesh->map;
     return NAV_OK;
@@ -40,6 +46,8 @@ static nav_status begin_draft(nav_draft *draft)
         return NAV_NO_MEMORY;
     draft->map = &mesh->map;
     NAV_TRY(nav_map_init_copy(&mesh->map, &base->map));
+    mesh->up = base->up;
+    mesh->degenerate_faces = base->degenerate_faces;
     mesh->cell_size = base->cell_size;
     mesh->noise = base->noise;
     mesh->tile_shift = base->tile_shift;
@@ -79,33 +87,64 @@ static bool is_on_ground(const nav_mesh *mesh, nav_point point)
     if (border)
         return nav_distance(nav_shape_nearest(&border->shape, point), point) <= nav_tolerance(point);
     nav_mesh bare = {.map.kind = &nav_mesh_kind,
+                     .up = mesh->up,
                      .tile_shift = mesh->tile_shift,
                      .tile_tree = mesh->tile_tree,
                      .tiles = mesh->ground};
     while (1U << bare.tile_shift < NAV_POLYGONS_PER_TILE)
         bare.tile_shift++;
     nav_scratch scratch = {0};
-    return mesh->tile_tree &&
-           nav_mesh_locate(&(nav_view){.map = &bare.map, .scratch = &scratch}, point).node != NAV_NO_NODE;
+    nav_view view = {.map = &bare.map, .scratch = &scratch, .snap_height = NAV_SNAP_HEIGHT};
+    return mesh->tile_tree && nav_mesh_locate(&view, point).node != NAV_NO_NODE;
+}
+
+/* A shape is drawn in the plan, so on a 3D mesh it takes the mesh to say what box it changes. */
+static void note_change(nav_draft *draft, const nav_edit *edit)
+{
+    const nav_mesh *mesh = (const nav_mesh *)draft->map;
+    const nav_overlay *overlay = nav_world_find(&mesh->map.world, nav_edited_overlay(edit->op), edit->id);
+    if (!overlay || mesh->up == NAV_FLAT)
+        return;
+    nav_box box = overlay->shape.bounds;
+    if (overlay->type != NAV_LINK) {
+        double lowest = nav_mesh_turn(mesh, mesh->map.bounds.low).z,
+               highest = nav_mesh_turn(mesh, mesh->map.bounds.high).z;
+        box = nav_rect_box(
+            nav_rect_grown(nav_rect_of(box), overlay->type == NAV_OBSTACLE ? mesh->map.world.agent_radius : 0));
+        box.low.z = nav_clamp(overlay->shape.low_height, lowest, highest);
+        box.high.z = nav_clamp(overlay->shape.high_height, lowest, highest);
+        box = (nav_box){nav_mesh_turn(mesh, box.low), nav_mesh_turn(mesh, box.high)};
+    }
+    nav_box_include(&draft->changed, box.low);
+    nav_box_include(&draft->changed, box.high);
+}
+
+static nav_status edit_overlay(nav_draft *draft, const nav_edit *edit, nav_error *error)
+{
+    note_change(draft, edit);
+    NAV_TRY(nav_edit_world(draft, edit, error));
+    note_change(draft, edit);
+    return NAV_OK;
 }
 
 static nav_status edit_link(nav_draft *draft, const nav_edit *edit, nav_error *error)
 {
     for (int end = 0; end < 2; end++)
-        if (edit->ends[end].dimensions == 2 && !is_on_ground((const nav_mesh *)draft->map, edit->ends[end].point))
+        if (edit->ends[end].dimensions == draft->map->dimensions &&
+            !is_on_ground((const nav_mesh *)draft->map, edit->ends[end].point))
             return NAV_FAIL_AT(error, end ? "to" : "from", NAV_INVALID,
                                "is not on the mesh; \"nearest\" finds a point that is");
-    return nav_edit_world(draft, edit, error);
+    return edit_overlay(draft, edit, error);
 }
 
-static nav_point position(const nav_map *map, nav_node node)
+static nav_point ground_position(const nav_map *map, nav_node node)
 {
     return nav_mesh_polygon((const nav_mesh *)map, node)->centre;
 }
 
-static nav_point nearest_point(const nav_map *map, nav_node node, nav_point point)
+static nav_point position(const nav_map *map, nav_node node)
 {
-    return nav_polygon_nearest(nav_mesh_polygon((const nav_mesh *)map, node), point);
+    return nav_mesh_turn((const nav_mesh *)map, ground_position(map, node));
 }
 
 static nav_status open_view(nav_view *view, nav_error *error)
@@ -145,7 +184,7 @@ static nav_node next_node(nav_view *view, nav_node node)
 static double from_centre(const nav_view *view, nav_node node, nav_point point)
 {
     const nav_polygon *polygon = nav_mesh_polygon((const nav_mesh *)view->map, node);
-    return nav_polygon_cost(view, polygon) * nav_distance(polygon->centre, point);
+    return nav_polygon_cost(view, polygon) * nav_distance(position(view->map, node), point);
 }
 
 double nav_jump_arc_cost(const nav_view *view, const nav_jump *jump)
@@ -156,8 +195,9 @@ double nav_jump_arc_cost(const nav_view *view, const nav_jump *jump)
 /* From centre to centre, by the middle of the side between. */
 static nav_arcs arcs(nav_view *view, nav_node node)
 {
-    const nav_polygon *polygon = nav_mesh_polygon((const nav_mesh *)view->map, node);
-    nav_jumps jumps = nav_mesh_jumps_from((const nav_mesh *)view->map, node);
+    const nav_mesh *mesh = (const nav_mesh *)view->map;
+    const nav_polygon *polygon = nav_mesh_polygon(mesh, node);
+    nav_jumps jumps = nav_mesh_jumps_from(mesh, node);
     nav_mesh_view *state = view->state;
     if (!nav_view_reserve_arcs(view, &state->arcs, polygon->count + jumps.count))
         return (nav_arcs){NULL, 0};
@@ -165,6 +205,7 @@ static nav_arcs arcs(nav_view *view, nav_node node)
     for (uint32_t side = 0; side < polygon->count; side++) {
         nav_node beyond = polygon->sides[side].beyond;
         nav_point middle = nav_between(polygon->sides[side].at, polygon->sides[nav_side_after(polygon, side)].at, 0.5);
+        middle = nav_mesh_lift(mesh, polygon, middle);
         if (nav_mesh_is_open(view, beyond))
             state->arcs.items[count++] =
                 (nav_arc){.cost = from_centre(view, node, middle) + from_centre(view, beyond, middle), .to = beyond};
@@ -176,17 +217,18 @@ static nav_arcs arcs(nav_view *view, nav_node node)
     return (nav_arcs){state->arcs.items, count};
 }
 
-#define GROUND_OF_POLYGONS                                                                                           \
-    .reshapes_to_avoid = true, .destroy = destroy, .position = position, .ground_position = position,                \
-    .nearest_point = nearest_point, .open_view = open_view, .next_node = next_node, .is_walkable = is_walkable,      \
-    .arcs = arcs, .connected = nav_mesh_connected, .locate = nav_mesh_locate, .visit_near = nav_mesh_visit_near,     \
-    .line_cost = nav_mesh_line_cost, .strikes = nav_mesh_strikes, .begin_draft = begin_draft, .seal = nav_mesh_seal, \
-    .save = nav_mesh_save, .load = nav_mesh_load
+#define GROUND_OF_POLYGONS                                                                                   \
+    .reshapes_to_avoid = true, .destroy = destroy, .position = position, .ground_position = ground_position, \
+    .snap_aside = nav_mesh_snap_aside, .nearest_point = nav_mesh_nearest_point, .open_view = open_view,      \
+    .next_node = next_node, .is_walkable = is_walkable, .arcs = arcs, .connected = nav_mesh_connected,       \
+    .locate = nav_mesh_locate, .visit_near = nav_mesh_visit_near, .line_cost = nav_mesh_line_cost,           \
+    .strikes = nav_mesh_strikes, .begin_draft = begin_draft, .seal = nav_mesh_seal, .save = nav_mesh_save,   \
+    .load = nav_mesh_load
 
 const nav_map_kind nav_mesh_kind = {
     .name = "mesh",
     GROUND_OF_POLYGONS,
-    .apply = {NAV_APPLY_OBSTACLES(nav_edit_world), NAV_APPLY_REGIONS(nav_edit_world), [NAV_ADD_LINK] = edit_link,
+    .apply = {NAV_APPLY_OBSTACLES(edit_overlay), NAV_APPLY_REGIONS(edit_overlay), [NAV_ADD_LINK] = edit_link,
               [NAV_SET_LINK] = edit_link, [NAV_REMOVE_LINK] = edit_link},
 };
 

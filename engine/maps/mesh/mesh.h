@@ -1,12 +1,17 @@
 /*
- * Flat ground as convex polygons, in tiles: a navigation mesh, or the squares of a quadtree. A node is a polygon; its
- * number is its tile's, then its place in the tile.
+ * Ground as convex polygons, in tiles: a navigation mesh, or the squares of a quadtree. A node is a polygon; its number
+ * is its tile's, then its place in the tile.
+ *
+ * Polygons are drawn in the plan: x and y along the ground, and z at 0. On a 3D mesh each is a tilted plane over that,
+ * and floors overlap in the plan, so only a walk from polygon to polygon says what joins what. Spots, links and all
+ * points that pass through nav_map_kind are as a client gives them; nav_mesh_plan and nav_mesh_lift go between.
  *
  * Each tile exists in three stages, so that an edit redoes one tile and relinks its neighbours: the ground as it was
  * given, that ground cut by the world's obstacles and regions, and the cut polygons linked to those around them.
  */
 #pragma once
 
+#include "engine/geometry/regions.h"
 #include "engine/maps/edit.h"
 #include "engine/maps/view.h"
 
@@ -14,8 +19,15 @@ enum {
     NAV_CORNER_REFLEX = 1,   /* a wall turns away here, so a path may bend round it */
     NAV_CORNER_MIXED = 2,    /* different terrains meet here */
     NAV_CORNER_STRAIGHT = 4, /* a wall goes straight on */
+    NAV_CORNER_WINDING = 8,  /* reflex, with ground all round it or more, as at the foot of a ramp */
     NAV_CORNER_TURNING = NAV_CORNER_REFLEX | NAV_CORNER_MIXED,
 };
+
+/* Stored by number. */
+typedef enum { NAV_FLAT, NAV_Y_UP, NAV_Z_UP } nav_up;
+
+/* Heights that differ by less are one floor's, with no step between. */
+#define NAV_SAME_HEIGHT 0.001
 
 /* The most polygons that are walked through, round one corner. */
 enum { NAV_LARGEST_FAN = 1 << 12 };
@@ -34,8 +46,10 @@ typedef struct {
     uint32_t count;
     nav_area area;
     double cost;
-    nav_point centre;
+    nav_point centre; /* with its height in z */
     nav_rect bounds;
+    double rise_x, rise_y; /* of its height, for a unit along each axis */
+    double climb;          /* sides that meet in the plan join across a step that both their polygons can climb */
 } nav_polygon;
 
 /* A chunk. The sides follow the polygons, and the neighbours follow the sides. */
@@ -53,7 +67,7 @@ typedef struct {
 /* One way of a link whose ends are both on the ground. */
 typedef struct {
     nav_node from_node, to_node;
-    nav_point from, to;
+    nav_point from, to; /* as a client gives them */
     double cost;
     const nav_overlay *link;
 } nav_jump;
@@ -73,11 +87,14 @@ typedef struct {
 /* A chunk. The branches follow the pointers to them. */
 struct nav_mesh_parts {
     nav_chunk chunk;
+    size_t count;
     const nav_branch *by_tile[];
 };
 
 typedef struct {
     nav_map map;
+    nav_up up;
+    size_t degenerate_faces;      /* that it was given, and dropped */
     double cell_size;             /* a quadtree's smallest leaf */
     double noise;                 /* points that are nearer than this are one */
     double least_cost, most_cost; /* of the ground */
@@ -106,6 +123,39 @@ static inline const nav_polygon *nav_mesh_polygon(const nav_mesh *mesh, nav_node
 {
     const nav_mesh_tile *tile = nav_chunks_get(&mesh->tiles, node >> mesh->tile_shift);
     return &tile->polygons[node & ((1U << mesh->tile_shift) - 1)];
+}
+
+/* Between a client's point and one with the height in z, either way. */
+static inline nav_point nav_mesh_turn(const nav_mesh *mesh, nav_point point)
+{
+    return mesh->up == NAV_Y_UP ? (nav_point){point.x, point.z, point.y} : point;
+}
+
+static inline nav_point nav_flat(nav_point point)
+{
+    return (nav_point){point.x, point.y, 0};
+}
+
+static inline nav_point nav_mesh_plan(const nav_mesh *mesh, nav_point point)
+{
+    return nav_flat(nav_mesh_turn(mesh, point));
+}
+
+static inline double nav_polygon_height(const nav_polygon *polygon, nav_point at)
+{
+    nav_point centre = polygon->centre;
+    return centre.z + polygon->rise_x * (at.x - centre.x) + polygon->rise_y * (at.y - centre.y);
+}
+
+/* A point of the plan on a polygon's plane, as a client gives it. */
+static inline nav_point nav_mesh_lift(const nav_mesh *mesh, const nav_polygon *polygon, nav_point at)
+{
+    return mesh->up == NAV_FLAT ? at : nav_mesh_turn(mesh, (nav_point){at.x, at.y, nav_polygon_height(polygon, at)});
+}
+
+static inline nav_rect nav_mesh_extent(const nav_mesh *mesh)
+{
+    return nav_rect_between(nav_mesh_turn(mesh, mesh->map.bounds.low), nav_mesh_turn(mesh, mesh->map.bounds.high));
 }
 
 static inline const nav_branch *nav_mesh_branch(const nav_mesh *mesh, nav_node node)
@@ -151,5 +201,25 @@ nav_jumps nav_mesh_jumps(const nav_mesh *mesh);
 nav_jumps nav_mesh_jumps_from(const nav_mesh *mesh, nav_node node);
 /* Replaces `fan` with the open polygons that hold the spot's point, and can be reached there from its own. */
 nav_status nav_mesh_fan(nav_view *view, nav_spot spot, nav_nodes *fan);
+/* Replaces `ring` with the polygon's corners, as a client gives points. */
+nav_status nav_polygon_ring(const nav_mesh *mesh, const nav_polygon *polygon, nav_point_list *ring);
+
+/* A point on the ground, and the cost of the straight leg that ends there. */
+typedef struct {
+    nav_spot spot;
+    double cost;
+} nav_footing;
+
+typedef struct {
+    const nav_footing *items;
+    size_t count;
+} nav_trail;
+
+/*
+ * On a 3D mesh, the ground under a line that is straight in the plan: its ends, and each change of slope between. It is
+ * valid until the view's next line, and empty if this one is not clear. `from` need not have its node.
+ */
+nav_trail nav_mesh_trail(nav_view *view, nav_spot from, nav_point to, nav_hit *hit);
+
 /* The arc that a polygon search takes for a link, by way of the two centres. */
 double nav_jump_arc_cost(const nav_view *view, const nav_jump *jump);

@@ -12,4 +12,6 @@ engine_sources += files(
   'save.c',
   'seal.c',
   'sight.c',
+  'trail.c',
+  'weld.c',
 )

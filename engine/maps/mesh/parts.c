@@ -65,6 +65,7 @@ nav_status nav_mesh_find_parts(nav_mesh *mesh, nav_scratch *scratch)
     if (!parts)
         return NAV_NO_MEMORY;
     mesh->parts = parts;
+    parts->count = 0;
     nav_branch *next = memset(parts->by_tile + tile_count, 0, count * sizeof *next);
     for (uint32_t index = 0; index < tile_count; next += nav_tile_at(&mesh->tiles, index++)->count)
         parts->by_tile[index] = next;
@@ -73,8 +74,10 @@ nav_status nav_mesh_find_parts(nav_mesh *mesh, nav_scratch *scratch)
     nav_status status = NAV_OK;
     for (uint32_t index = 0; index < tile_count; index++)
         for (uint32_t place = 0; status == NAV_OK && place < nav_tile_at(&mesh->tiles, index)->count; place++)
-            if (parts->by_tile[index][place].order == 0)
+            if (parts->by_tile[index][place].order == 0) {
                 status = walk_part(mesh, &trail, index << mesh->tile_shift | place, &entered, scratch);
+                parts->count++;
+            }
     nav_free(trail.items);
     return status;
 }
@@ -108,7 +111,7 @@ static void add_jumps(nav_mesh *mesh, nav_view *view, const nav_overlay *link, s
 nav_status nav_mesh_find_jumps(nav_mesh *mesh, nav_scratch *scratch)
 {
     nav_overlay_list links = {0};
-    nav_view view = {.map = &mesh->map, .scratch = scratch};
+    nav_view view = {.map = &mesh->map, .scratch = scratch, .snap_height = NAV_SNAP_HEIGHT};
     nav_status status = nav_world_list(&mesh->map.world, NAV_LINK, &links);
     struct nav_mesh_jumps *jumps = NULL;
     if (status == NAV_OK && links.count > 0 &&

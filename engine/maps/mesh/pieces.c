@@ -21,7 +21,7 @@ nav_status nav_pieces_add_side(nav_pieces *pieces, nav_point at, nav_node beyond
 
 nav_status nav_pieces_close(nav_pieces *pieces, double cost, nav_area area)
 {
-    nav_face face = {pieces->begun, pieces->sides.count - pieces->begun, cost, area};
+    nav_piece face = {pieces->begun, pieces->sides.count - pieces->begun, cost, area, pieces->slope};
     pieces->begun = pieces->sides.count;
     return NAV_PUSH(&pieces->faces, face) ? NAV_OK : NAV_NO_MEMORY;
 }
@@ -41,20 +41,28 @@ nav_status nav_pieces_add_rect(nav_pieces *pieces, nav_rect rect, double cost, n
     return nav_pieces_add_ring(pieces, ring, 4, cost, area);
 }
 
-static nav_polygon measure(const nav_face *face, const nav_side *sides)
+nav_point nav_sides_centre(const nav_side *sides, size_t count)
 {
-    nav_polygon polygon = {sides, (uint32_t)face->count, face->area, face->cost, sides[0].at, nav_rect_empty()};
-    nav_point moment = {0, 0, 0};
+    nav_point first = sides[0].at, moment = {0, 0, 0};
     double area = 0;
-    for (uint32_t i = 0; i < polygon.count; i++) {
-        nav_point a = nav_minus(sides[i].at, sides[0].at),
-                  b = nav_minus(sides[nav_side_after(&polygon, i)].at, sides[0].at);
+    for (size_t i = 2; i < count; i++) {
+        nav_point a = nav_minus(sides[i - 1].at, first), b = nav_minus(sides[i].at, first);
         area += nav_cross(a, b);
         moment = (nav_point){moment.x + (a.x + b.x) * nav_cross(a, b), moment.y + (a.y + b.y) * nav_cross(a, b), 0};
-        polygon.bounds = nav_rect_union(polygon.bounds, nav_rect_between(sides[i].at, sides[i].at));
     }
-    if (area > 0)
-        polygon.centre = (nav_point){sides[0].at.x + moment.x / (3 * area), sides[0].at.y + moment.y / (3 * area), 0};
+    return area > 0 ? (nav_point){first.x + moment.x / (3 * area), first.y + moment.y / (3 * area), 0} : first;
+}
+
+static nav_polygon measure(const nav_piece *face, const nav_side *sides)
+{
+    nav_polygon polygon = {
+        sides, (uint32_t)face->count, face->area, face->cost, nav_sides_centre(sides, face->count), nav_rect_empty()};
+    for (uint32_t i = 0; i < polygon.count; i++)
+        polygon.bounds = nav_rect_union(polygon.bounds, nav_rect_between(sides[i].at, sides[i].at));
+    polygon.centre.z = nav_slope_height(&face->slope, polygon.centre);
+    polygon.rise_x = face->slope.rise_x;
+    polygon.rise_y = face->slope.rise_y;
+    polygon.climb = face->slope.climb;
     return polygon;
 }
 
@@ -73,25 +81,27 @@ static void list_neighbours(nav_mesh_tile *tile, uint32_t *room)
     tile->neighbours = neighbours;
 }
 
-nav_status nav_pieces_pack(nav_pieces *pieces, nav_chunks *tiles, uint32_t index)
+nav_status nav_pieces_pack(nav_pieces *pieces, bool linked, nav_chunks *tiles, uint32_t index)
 {
     if (index >= tiles->count)
         NAV_TRY(nav_chunks_resize(tiles, index + 1));
+    size_t lists = linked ? (pieces->faces.count + 1 + pieces->sides.count) * sizeof(uint32_t) : 0;
     nav_mesh_tile *tile = nav_chunk_create(sizeof *tile + pieces->faces.count * sizeof(nav_polygon) +
-                                           pieces->sides.count * sizeof(nav_side) +
-                                           (pieces->faces.count + 1 + pieces->sides.count) * sizeof(uint32_t));
+                                           pieces->sides.count * sizeof(nav_side) + lists);
     if (!tile)
         return NAV_NO_MEMORY;
     tile->count = (uint32_t)pieces->faces.count;
     tile->bounds = nav_rect_empty();
     nav_side *sides = (nav_side *)(tile->polygons + tile->count);
     for (uint32_t i = 0; i < tile->count; i++) {
-        const nav_face *face = &pieces->faces.items[i];
+        const nav_piece *face = &pieces->faces.items[i];
         memcpy(sides + face->first, pieces->sides.items + face->first, face->count * sizeof *sides);
         tile->polygons[i] = measure(face, sides + face->first);
         tile->bounds = nav_rect_union(tile->bounds, tile->polygons[i].bounds);
     }
-    list_neighbours(tile, (uint32_t *)(sides + pieces->sides.count));
+    tile->first_neighbour = tile->neighbours = NULL;
+    if (linked)
+        list_neighbours(tile, (uint32_t *)(sides + pieces->sides.count));
     nav_pieces_clear(pieces);
     return nav_chunks_set(tiles, index, tile);
 }
@@ -124,6 +134,14 @@ static int longest_first(const void *left, const void *right)
     return order ? order : compare_points(a->high, b->high);
 }
 
+bool nav_triangle_is_sliver(const nav_point *triangle, double noise)
+{
+    double longest = 0;
+    for (int i = 0; i < 3; i++)
+        longest = nav_max(longest, nav_distance(triangle[i], triangle[(i + 1) % 3]));
+    return fabs(nav_ring_area(triangle, 3)) <= longest * noise / 2;
+}
+
 /*
  * Where two obstacles touch, rounding can leave a gap that only a sliver crosses. Dropping the slivers closes it, and
  * the linking of sides bridges those that lay in the open.
@@ -132,10 +150,8 @@ static size_t list_edges(const nav_point_list *corners, double noise, half_edge 
 {
     uint32_t count = 0;
     for (const nav_point *triangle = corners->items; triangle < corners->items + corners->count; triangle += 3) {
-        double area = nav_ring_area(triangle, 3), longest = 0;
-        for (int i = 0; i < 3; i++)
-            longest = nav_max(longest, nav_distance(triangle[i], triangle[(i + 1) % 3]));
-        if (fabs(area) <= longest * noise / 2)
+        double area = nav_ring_area(triangle, 3);
+        if (nav_triangle_is_sliver(triangle, noise))
             continue;
         for (uint32_t i = 0; i < 3; i++) {
             nav_point a = triangle[area > 0 ? i : 2 - i], b = triangle[area > 0 ? (i + 1) % 3 : 2 - (i + 1) % 3];

@@ -2,6 +2,20 @@
  * centre. */
 #include "engine/maps/mesh/internal.h"
 
+double nav_quadtree_cells(const nav_mesh *mesh)
+{
+    nav_point size = nav_minus(mesh->map.bounds.high, mesh->map.bounds.low);
+    return ceil(nav_max(size.x, size.y) / mesh->cell_size - 1e-9);
+}
+
+nav_status nav_quadtree_check(const nav_mesh *mesh, const nav_limits *limits, nav_error *error)
+{
+    NAV_TRY(nav_limit_check(limits, NAV_LIMIT_CELLS, pow(nav_quadtree_cells(mesh), 2), error));
+    if (mesh->cell_size < 1e3 * mesh->noise)
+        return NAV_FAIL(error, NAV_INVALID, "is too small to tell leaves apart this far from the origin");
+    return NAV_OK;
+}
+
 typedef struct {
     const nav_mesh *mesh;
     nav_pieces *pieces;

@@ -75,7 +75,7 @@ static nav_status cut_tile(sealing *run, uint32_t index)
         return nav_chunks_set(&mesh->cut, index, nav_chunk_retain(ground));
     NAV_TRY((quadtree ? nav_quadtree_subdivide : nav_mesh_carve)(mesh, ground, &run->finder.found, &run->pieces,
                                                                  run->draft));
-    return nav_pieces_pack(&run->pieces, &mesh->cut, index);
+    return nav_pieces_pack(&run->pieces, false, &mesh->cut, index);
 }
 
 static nav_status cut_tiles(sealing *run)

@@ -3,22 +3,12 @@
  * rounding of an answer, so it is followed through every side that it passes that near to.
  */
 #include "engine/maps/mesh/cones.h"
-#include "engine/maps/mesh/internal.h"
+#include "engine/maps/mesh/ray.h"
 
 #include <stdlib.h>
 
-typedef struct {
-    nav_view *view;
-    const nav_mesh *mesh;
-    nav_point from, along;
-    double length, slack;
-    size_t count; /* of the view's stretches */
-    double reached;
-    nav_point normal;
-} ray;
-
 /* How far the line is in a polygon that is widened by `slack`, and the side that it leaves by. */
-static uint32_t clip(const ray *line, const nav_polygon *polygon, double slack, nav_stretch *stretch)
+static uint32_t clip(const nav_ray_walk *line, const nav_polygon *polygon, double slack, nav_stretch *stretch)
 {
     uint32_t exit = polygon->count;
     stretch->enter = 0;
@@ -42,7 +32,7 @@ static uint32_t clip(const ray *line, const nav_polygon *polygon, double slack, 
     return exit;
 }
 
-static void add_polygon(ray *line, nav_node node)
+static void add_polygon(nav_ray_walk *line, nav_node node, size_t entered_from)
 {
     nav_mesh_view *state = line->view->state;
     for (size_t known = line->count; known-- > 0; line->view->scratch->effort++)
@@ -57,10 +47,10 @@ static void add_polygon(ray *line, nav_node node)
         state->stretches = line->count ? memcpy(larger, state->stretches, line->count * sizeof *larger) : larger;
         state->stretch_capacity = 2 * line->count + 32;
     }
-    state->stretches[line->count++] = (nav_stretch){.node = node};
+    state->stretches[line->count++] = (nav_stretch){node, (uint32_t)entered_from};
 }
 
-static bool passes(const ray *line, nav_point a, nav_point b)
+static bool passes(const nav_ray_walk *line, nav_point a, nav_point b)
 {
     nav_point to = {line->from.x + line->along.x, line->from.y + line->along.y, 0};
     double off_a = nav_cross(line->along, nav_minus(a, line->from)),
@@ -76,7 +66,7 @@ static bool passes(const ray *line, nav_point a, nav_point b)
            nav_distance(nav_nearest_on_segment(to, a, b), to) <= line->slack;
 }
 
-static void follow_into(ray *line, size_t index)
+static void follow_into(nav_ray_walk *line, size_t index)
 {
     nav_mesh_view *state = line->view->state;
     nav_stretch *stretch = &state->stretches[index];
@@ -89,12 +79,14 @@ static void follow_into(ray *line, size_t index)
         nav_point edge = nav_minus(polygon->sides[nav_side_after(polygon, exit)].at, polygon->sides[exit].at);
         line->normal = nav_unit((nav_point){-edge.y, edge.x, 0});
     }
-    if (stretch->enter <= stretch->leave + tie)
-        line->reached = nav_max(line->reached, stretch->leave);
+    if (stretch->enter <= stretch->leave + tie && stretch->leave > line->reached) {
+        line->reached = stretch->leave;
+        line->furthest = stretch->node;
+    }
     for (uint32_t side = 0; side < polygon->count; side++)
         if (nav_mesh_is_open(line->view, polygon->sides[side].beyond) &&
             passes(line, polygon->sides[side].at, polygon->sides[nav_side_after(polygon, side)].at))
-            add_polygon(line, polygon->sides[side].beyond);
+            add_polygon(line, polygon->sides[side].beyond, index);
     nav_view_spend(line->view, 4 * polygon->count);
 }
 
@@ -104,60 +96,96 @@ static int by_entry(const void *left, const void *right)
     return (a->enter > b->enter) - (a->enter < b->enter);
 }
 
-/* Along the border of two terrains, the cheaper counts. */
-static double mean_cost(const ray *line)
+bool nav_ray_next_span(const nav_ray_walk *line, nav_span *span)
 {
-    nav_stretch *stretches = ((nav_mesh_view *)line->view->state)->stretches;
-    double mean = 0;
-    qsort(stretches, line->count, sizeof *stretches, by_entry);
-    size_t first = 0;
-    for (double share = 0, cost = line->mesh->least_cost; share < 1;) {
-        double next = 1, least = INFINITY;
-        while (first < line->count && stretches[first].leave <= share)
-            first++;
-        for (const nav_stretch *each = stretches + first; each < stretches + line->count && each->enter < next;
-             each++) {
-            if (each->leave <= share)
-                continue;
-            next = nav_min(next, each->enter > share ? each->enter : each->leave);
-            if (each->enter <= share)
-                least = nav_min(least, nav_polygon_cost(line->view, nav_mesh_polygon(line->mesh, each->node)));
-        }
+    nav_stretch *stretches = nav_ray_stretches(line);
+    if (span->stop == 0)
+        qsort(stretches, line->count, sizeof *stretches, by_entry);
+    span->start = span->stop;
+    while (span->first < line->count && !nav_stretch_covers(&stretches[span->first], span))
+        span->first++;
+    while (span->end < line->count && stretches[span->end].enter <= span->start)
+        span->end++;
+    span->stop = span->end < line->count ? nav_min(stretches[span->end].enter, 1) : 1;
+    for (size_t i = span->first; i < span->end; i++)
+        span->stop = nav_stretch_covers(&stretches[i], span) ? nav_min(span->stop, stretches[i].leave) : span->stop;
+    return span->start < 1;
+}
+
+/* Along the border of two terrains, the cheaper counts. */
+static double mean_cost(const nav_ray_walk *line)
+{
+    const nav_stretch *stretches = nav_ray_stretches(line);
+    double mean = 0, cost = line->mesh->least_cost;
+    for (nav_span span = {0}; nav_ray_next_span(line, &span);) {
+        double least = INFINITY;
+        for (size_t i = span.first; i < span.end; i++)
+            if (nav_stretch_covers(&stretches[i], &span))
+                least = nav_min(least, nav_polygon_cost(line->view, nav_mesh_polygon(line->mesh, stretches[i].node)));
         cost = least < INFINITY ? least : cost; /* rounding can leave a gap between two polygons */
-        mean += cost * (next - share);
-        share = next;
+        mean += cost * (span.stop - span.start);
     }
     return mean;
 }
 
 typedef struct {
-    ray *line;
-    double nearest;
+    nav_ray_walk *line;
+    double height, nearest;
 } starting;
 
 /* At a point where two parts of the ground touch, the line may set out into either. */
 static double add_start(void *context, nav_node node, double distance)
 {
     starting *start = context;
-    double noise = start->line->mesh->noise;
+    nav_ray_walk *line = start->line;
+    double noise = line->mesh->noise;
+    if (fabs(nav_polygon_height(nav_mesh_polygon(line->mesh, node), line->from) - start->height) > NAV_SAME_HEIGHT)
+        return nav_min(start->nearest + noise, line->slack);
     if (distance < start->nearest - noise)
-        start->line->count = 0;
+        line->count = 0;
     start->nearest = nav_min(start->nearest, distance);
-    add_polygon(start->line, node);
+    add_polygon(line, node, line->count);
     return start->nearest + noise;
+}
+
+nav_ray_walk nav_walk_ray(nav_view *view, nav_spot from, nav_point to)
+{
+    const nav_mesh *mesh = (const nav_mesh *)view->map;
+    nav_point start = nav_mesh_turn(mesh, from.point), along = nav_minus(nav_mesh_plan(mesh, to), nav_flat(start));
+    nav_ray_walk line = {view, mesh, nav_flat(start), along, sqrt(nav_dot(along, along)), 8e-7 + 4 * mesh->noise};
+    if (from.node != NAV_NO_NODE)
+        add_polygon(&line, from.node, 0);
+    else
+        nav_mesh_visit_plan(view, line.from, line.slack, add_start, &(starting){&line, start.z, INFINITY});
+    line.furthest = line.count ? nav_ray_stretches(&line)->node : NAV_NO_NODE;
+    for (size_t index = 0; index < line.count && view->status == NAV_OK; index++)
+        follow_into(&line, index);
+    line.reached = view->status == NAV_OK ? line.reached : 0;
+    return line;
+}
+
+nav_hit nav_ray_hit(const nav_ray_walk *line)
+{
+    const nav_mesh *mesh = line->mesh;
+    return (nav_hit){nav_mesh_lift(mesh, nav_mesh_polygon(mesh, line->furthest), nav_ray_point(line, line->reached)),
+                     nav_mesh_turn(mesh, line->normal)};
 }
 
 double nav_mesh_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit)
 {
     const nav_mesh *mesh = (const nav_mesh *)view->map;
-    ray line = {view, mesh, from, nav_minus(to, from), nav_distance(from, to), 8e-7 + 4 * mesh->noise};
-    if (line.length <= mesh->noise)
+    if (nav_distance(from, to) <= mesh->noise)
         return 0;
-    nav_mesh_visit_near(view, from, line.slack, add_start, &(starting){&line, INFINITY});
-    for (size_t index = 0; index < line.count && view->status == NAV_OK; index++)
-        follow_into(&line, index);
-    if (line.reached < 1 || view->status != NAV_OK) {
-        *hit = (nav_hit){nav_between(from, to, line.reached), line.normal};
+    if (mesh->up != NAV_FLAT) {
+        nav_trail trail = nav_mesh_trail(view, (nav_spot){NAV_NO_NODE, from}, to, hit);
+        double cost = trail.count ? 0 : INFINITY;
+        for (size_t i = 0; i < trail.count; i++)
+            cost += trail.items[i].cost;
+        return cost;
+    }
+    nav_ray_walk line = nav_walk_ray(view, (nav_spot){NAV_NO_NODE, from}, to);
+    if (line.reached < 1) {
+        *hit = line.count ? nav_ray_hit(&line) : (nav_hit){from};
         return INFINITY;
     }
     return line.length *
@@ -169,12 +197,13 @@ bool nav_mesh_strikes(const nav_map *map, nav_point hit, nav_point target)
 {
     const nav_mesh *mesh = (const nav_mesh *)map;
     nav_scratch scratch = {0};
-    nav_view view = {.map = map, .scratch = &scratch};
+    nav_view view = {.map = map, .scratch = &scratch, .snap_height = NAV_SNAP_HEIGHT};
     double left = nav_distance(hit, target), least_step = nav_max(left / 256, nav_mesh_thinnest(mesh));
     for (double gone = least_step; gone < left;) {
         nav_point at = nav_between(hit, target, gone / left);
-        double clearance = nav_distance(nav_view_nearest(&view, at, INFINITY).point, at);
-        if (clearance == 0)
+        nav_spot ground = nav_mesh_find_floor(&view, at, left, 1e9);
+        double clearance = nav_distance(nav_mesh_plan(mesh, ground.point), nav_mesh_plan(mesh, at));
+        if (ground.node != NAV_NO_NODE && clearance == 0)
             return false;
         gone += nav_max(clearance, least_step);
     }

@@ -1,0 +1,49 @@
+#include "engine/geometry/convex.h"
+
+#include <string.h>
+
+nav_status nav_convex_clip(nav_point_list *ring, nav_point origin, nav_point normal)
+{
+    size_t count = ring->count, kept = 0;
+    if (count == 0)
+        return NAV_OK;
+    if (!NAV_RESERVE(ring, 3 * count)) /* rounding can make a ring cross the plane more than twice */
+        return NAV_NO_MEMORY;
+    nav_point *part = ring->items + count, from = ring->items[count - 1];
+    double before = nav_dot(nav_minus(from, origin), normal);
+    for (size_t i = 0; i < count; i++) {
+        nav_point to = ring->items[i];
+        double beyond = nav_dot(nav_minus(to, origin), normal);
+        if ((before < 0 && beyond > 0) || (before > 0 && beyond < 0))
+            part[kept++] = nav_between(from, to, before / (before - beyond));
+        if (beyond <= 0)
+            part[kept++] = to;
+        from = to;
+        before = beyond;
+    }
+    memmove(ring->items, part, kept * sizeof *part);
+    ring->count = kept;
+    return NAV_OK;
+}
+
+nav_status nav_convex_clip_to_box(nav_point_list *ring, nav_box box)
+{
+    static const nav_point axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    for (int axis = 0; axis < 3; axis++) {
+        NAV_TRY(nav_convex_clip(ring, box.high, axes[axis]));
+        NAV_TRY(nav_convex_clip(ring, box.low, nav_minus((nav_point){0, 0, 0}, axes[axis])));
+    }
+    return NAV_OK;
+}
+
+nav_point nav_ring_normal(const nav_point *ring, size_t count)
+{
+    nav_point normal = {0, 0, 0};
+    for (size_t i = 2; i < count; i++) {
+        nav_point a = nav_minus(ring[i - 1], ring[0]), b = nav_minus(ring[i], ring[0]);
+        normal.x += a.y * b.z - a.z * b.y;
+        normal.y += a.z * b.x - a.x * b.z;
+        normal.z += nav_cross(a, b);
+    }
+    return normal;
+}
