@@ -1,5 +1,7 @@
 proto_sources = files(
   'answers.c',
+  'formats/csv_graph.c',
+  'formats/csv_rows.c',
   'formats/dimacs.c',
   'formats/formats.c',
   'formats/graph_document.c',
@@ -8,12 +10,17 @@ proto_sources = files(
   'formats/lines.c',
   'formats/mesh_document.c',
   'formats/movingai.c',
+  'formats/png_grid.c',
   'formats/polyanya.c',
+  'formats/tiled.c',
+  'formats/tiled_data.c',
+  'formats/tiled_objects.c',
   'formats/world_document.c',
   'json.c',
   'members.c',
   'parameters.c',
   'patch.c',
+  'png.c',
   'problem.c',
   'queries.c',
   'tables.c',
@@ -21,7 +28,15 @@ proto_sources = files(
   'writer.c',
 )
 
-proto_needs = [engine, dependency('jansson', version: '>= 2.14')]
+proto_needs = [
+  engine,
+  cc.find_library('csv', has_headers: 'csv.h'),
+  dependency('jansson', version: '>= 2.14'),
+  dependency('libzstd'),
+  dependency('nettle'),
+  dependency('spng', version: '>= 0.7'),
+  dependency('zlib'),
+]
 proto = declare_dependency(
   link_with: static_library('proto', proto_sources, dependencies: proto_needs),
   dependencies: proto_needs,

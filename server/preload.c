@@ -2,8 +2,10 @@
 
 #include "proto/values.h"
 #include "server/files.h"
+#include "server/http/request.h"
 #include "server/registry/changes.h"
 
+#include <unistd.h>
 #include <uv.h>
 #include <xxhash.h>
 
@@ -41,6 +43,36 @@ static nav_status refuse_ending(const char *path, nav_error *error)
     return NAV_INVALID;
 }
 
+/* `source` is a file, perhaps with options after it as in a URL: level.tmj?layer=walls. */
+static nav_status load(nav_registry *registry, nav_change *change, const char *source, const nav_decoding *in)
+{
+    char *path = nav_arena_text(in->arena, source, strlen(source));
+    if (!path)
+        return NAV_NO_MEMORY;
+    char *options = access(path, F_OK) == 0 ? NULL : strrchr(path, '?');
+    uint64_t seed = options ? XXH3_64bits(options, strlen(options)) : 0;
+    nav_parameters parameters = {0};
+    if (options) {
+        *options++ = '\0';
+        NAV_TRY(nav_split_parameters(in->arena, options, &parameters));
+    }
+    change->format = nav_format_of_file(path);
+    if (!change->format && !options)
+        return refuse_ending(path, in->error);
+    nav_status status = nav_format_of_request(in, parameters, &change->format, &change->format_options);
+    if (status != NAV_OK)
+        return NAV_FAIL(in->error, status, "%s: %s: %s", path, in->error->pointer, in->error->detail);
+    nav_writer content = {0};
+    status = nav_read_file(path, &content, in->error);
+    if (status == NAV_OK) {
+        change->body = (nav_bytes){content.bytes, content.size};
+        change->file_hash = XXH3_64bits_withSeed(content.bytes, content.size, seed) | 1;
+        status = put_and_wait(registry, change, path, in->error);
+    }
+    nav_free(content.bytes);
+    return status;
+}
+
 nav_status nav_preload_map(nav_registry *registry, const char *argument, nav_error *error)
 {
     const char *equals = strchr(argument, '=');
@@ -48,17 +80,10 @@ nav_status nav_preload_map(nav_registry *registry, const char *argument, nav_err
     snprintf(name, sizeof name, "%.*s", equals ? (int)(equals - argument) : 0, argument);
     if (!equals || !nav_is_name(name))
         return NAV_FAIL(error, NAV_INVALID, "--map takes NAME=FILE, not \"%.100s\"; " NAV_NAME_RULE, argument);
-    const char *path = equals + 1;
-    nav_change change = {.type = NAV_PUT_MAP, .map = name, .format = nav_format_of_file(path)};
-    if (!change.format)
-        return refuse_ending(path, error);
-    nav_writer content = {0};
-    nav_status status = nav_read_file(path, &content, error);
-    if (status == NAV_OK) {
-        change.body = (nav_bytes){content.bytes, content.size};
-        change.file_hash = XXH3_64bits(content.bytes, content.size) | 1;
-        status = put_and_wait(registry, &change, path, error);
-    }
-    nav_free(content.bytes);
+    nav_arena arena = {0};
+    nav_limits limits = nav_limits_defaults();
+    nav_change change = {.type = NAV_PUT_MAP, .map = name};
+    nav_status status = load(registry, &change, equals + 1, &(nav_decoding){&arena, &limits, error});
+    nav_arena_finish(&arena);
     return status;
 }

@@ -17,18 +17,44 @@ static const struct {
     {nav_read_quadtree_document, nav_write_mesh_document},
 };
 
+nav_status nav_read_options(nav_upload *upload, const nav_member *members, void *out)
+{
+    nav_decoding in = {&upload->scratch->arena, upload->limits, upload->error};
+    return upload->options ? nav_decode_object(&in, members, upload->options, out) : NAV_OK;
+}
+
+nav_status nav_refuse_xml(nav_upload *upload)
+{
+    if (!nav_body_starts(upload, "<?xml"))
+        return NAV_OK;
+    return NAV_FAIL(upload->error, NAV_MALFORMED,
+                    "the body is XML; in Tiled, export the map as JSON (.tmj), and send that with ?format=tiled");
+}
+
+static nav_status ask_for_format(nav_error *error)
+{
+    nav_error_describe(error, "the body is not a JSON object; for a file, use curl -T FILE and add ?format=");
+    for (const nav_format *format = nav_formats + 1; format->name; format++) {
+        const char *separator = format == nav_formats + 1 ? "" : format[1].name ? ", " : " or ";
+        nav_error_describe(error, "%s%s%s", error->detail, separator, format->name);
+    }
+    error->line = 1;
+    return NAV_MALFORMED;
+}
+
 static nav_status parse_document(nav_upload *upload, json_t **document)
 {
     nav_bytes text = upload->body;
+    NAV_TRY(nav_refuse_xml(upload));
     NAV_TRY(nav_text_open(&text, upload->error));
     while (text.size > 0 && isspace((unsigned char)text.bytes[0]))
         text = (nav_bytes){text.bytes + 1, text.size - 1};
-    if (text.size > 0 && isalpha((unsigned char)text.bytes[0])) {
-        nav_error_describe(upload->error, "the body is not JSON; for a file, add ?format=movingai, dimacs or polyanya");
-        upload->error->line = 1;
-        return NAV_MALFORMED;
-    }
-    return nav_json_parse(&upload->scratch->arena, upload->body, document, upload->error);
+    if (text.size > 0 && text.bytes[0] != '{' && text.bytes[0] != '[')
+        return ask_for_format(upload->error);
+    NAV_TRY(nav_json_parse(&upload->scratch->arena, upload->body, document, upload->error));
+    if (json_object_get(*document, "tilewidth"))
+        return NAV_FAIL(upload->error, NAV_INVALID, "this is a map from Tiled, so add ?format=tiled&layer=NAME");
+    return NAV_OK;
 }
 
 static nav_status read_json(nav_upload *upload)
@@ -52,6 +78,9 @@ const nav_format nav_formats[] = {
     {"movingai", ".map", nav_read_movingai},
     {"dimacs", ".gr", nav_read_dimacs},
     {"polyanya", ".mesh", nav_read_polyanya},
+    {"csv", ".csv", nav_read_csv},
+    {"tiled", ".tmj", nav_read_tiled, nav_tiled_options},
+    {"png", ".png", nav_read_png, nav_png_options},
     {0},
 };
 
@@ -64,17 +93,24 @@ const nav_format *nav_format_of_file(const char *path)
     return NULL;
 }
 
-nav_status nav_format_of_request(const nav_decoding *in, nav_parameters parameters, const nav_format **format)
+nav_status nav_format_of_request(const nav_decoding *in, nav_parameters parameters, const nav_format **format,
+                                 json_t **options)
 {
     const char *names[NAV_COUNT(nav_formats)];
     for (size_t i = 0; i < NAV_COUNT(names); i++)
         names[i] = nav_formats[i].name;
-    const nav_member members[] = {{"format", &nav_enum_type, .names = names}, {0}};
-    json_t *options = NULL;
-    int index = 0;
-    NAV_TRY(nav_parameters_to_json(in, members, parameters, &options));
-    NAV_TRY(nav_decode_object(in, members, options, &index));
+    nav_member members[] = {{"format", &nav_enum_type, .names = names}, {0}, {0}};
+    json_t *choice = NULL;
+    for (size_t i = 0; i < parameters.count; i++)
+        if (strcmp(parameters.items[i].name, "format") == 0)
+            NAV_TRY(nav_parameters_to_json(in, members, (nav_parameters){&parameters.items[i], 1}, &choice));
+    int index = *format ? (int)(*format - nav_formats) : 0;
+    NAV_TRY(choice ? nav_decode_object(in, members, choice, &index) : NAV_OK);
     *format = &nav_formats[index];
+    members[1].group = (*format)->options;
+    *options = NULL;
+    NAV_TRY(nav_parameters_to_json(in, members, parameters, options));
+    json_object_del(*options, "format");
     return NAV_OK;
 }
 

@@ -12,11 +12,13 @@ typedef struct {
     nav_error *error;
     nav_map *map;      /* the result, which the caller releases */
     const char *clone; /* or the name of the map to clone, in the scratch's arena */
+    json_t *options;   /* the format's own, or NULL */
 } nav_upload;
 
 typedef struct {
     const char *name, *ending;
     nav_status (*read)(nav_upload *upload);
+    const nav_member *options; /* its URL parameters; NULL if it has none */
 } nav_format;
 
 /* Ends in a row of zeros. The first is the default. */
@@ -24,7 +26,9 @@ extern const nav_format nav_formats[];
 
 /* NULL if no format has the file's ending. */
 const nav_format *nav_format_of_file(const char *path);
-nav_status nav_format_of_request(const nav_decoding *in, nav_parameters parameters, const nav_format **format);
+/* *format comes in as the default, or NULL. The options' names are checked here, and their values by the reader. */
+nav_status nav_format_of_request(const nav_decoding *in, nav_parameters parameters, const nav_format **format,
+                                 json_t **options);
 
 /* A document that gives the same costs when it is read again. */
 nav_status nav_write_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);

@@ -5,8 +5,21 @@
 
 nav_status nav_read_movingai(nav_upload *upload);
 nav_status nav_read_dimacs(nav_upload *upload);
-
 nav_status nav_read_polyanya(nav_upload *upload);
+nav_status nav_read_csv(nav_upload *upload);
+nav_status nav_read_tiled(nav_upload *upload);
+nav_status nav_read_png(nav_upload *upload);
+
+extern const nav_member nav_tiled_options[], nav_png_options[];
+
+/* Decodes the options that were given, by the table in the format's row. */
+nav_status nav_read_options(nav_upload *upload, const nav_member *members, void *out);
+nav_status nav_refuse_xml(nav_upload *upload);
+
+static inline bool nav_body_starts(const nav_upload *upload, const char *start)
+{
+    return upload->body.size >= strlen(start) && memcmp(upload->body.bytes, start, strlen(start)) == 0;
+}
 
 /* A document's "world", and what else is laid on its ground. */
 typedef struct {

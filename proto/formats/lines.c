@@ -35,15 +35,22 @@ nav_status nav_lines_open(nav_lines *lines, nav_bytes text, nav_error *error)
     return NAV_OK;
 }
 
+nav_bytes nav_lines_take(nav_lines *lines)
+{
+    nav_bytes *rest = &lines->rest;
+    size_t size = 0;
+    while (size < rest->size && rest->bytes[size] != '\n' && rest->bytes[size] != '\r')
+        size++;
+    nav_bytes line = take(rest, size);
+    take(rest, rest->size >= 2 && memcmp(rest->bytes, "\r\n", 2) == 0 ? 2 : rest->size > 0);
+    lines->number++;
+    return line;
+}
+
 bool nav_lines_next(nav_lines *lines)
 {
-    for (nav_bytes *rest = &lines->rest, *line = &lines->line; rest->size > 0;) {
-        size_t size = 0;
-        while (size < rest->size && rest->bytes[size] != '\n' && rest->bytes[size] != '\r')
-            size++;
-        *line = take(rest, size);
-        take(rest, rest->size >= 2 && memcmp(rest->bytes, "\r\n", 2) == 0 ? 2 : rest->size > 0);
-        lines->number++;
+    for (nav_bytes *line = &lines->line; lines->rest.size > 0;) {
+        *line = nav_lines_take(lines);
         skip_blanks(line);
         while (line->size > 0 && is_blank(line->bytes[line->size - 1]))
             line->size--;

@@ -11,6 +11,8 @@ typedef struct {
 } nav_lines;
 
 nav_status nav_lines_open(nav_lines *lines, nav_bytes text, nav_error *error);
+/* The next line as it stands, without its ending. */
+nav_bytes nav_lines_take(nav_lines *lines);
 /* Moves to the next line that is not blank, and trims it. False at the end. */
 bool nav_lines_next(nav_lines *lines);
 /* Empty at the end of the line. */

@@ -57,7 +57,7 @@ nav_status nav_handle_put_map(nav_request *request)
 {
     nav_change change = {.type = NAV_PUT_MAP};
     nav_decoding in = {&request->arena, &request->server->options->limits, &request->error};
-    NAV_TRY(nav_format_of_request(&in, request->parameters, &change.format));
+    NAV_TRY(nav_format_of_request(&in, request->parameters, &change.format, &change.format_options));
     return submit(request, change, take_outcome);
 }
 

@@ -106,13 +106,12 @@ static nav_bytes decode_parameter(char *text)
     return (nav_bytes){text, MHD_http_unescape(text)};
 }
 
-static nav_status split_parameters(nav_request *request, char *rest)
+nav_status nav_split_parameters(nav_arena *arena, char *rest, nav_parameters *list)
 {
     size_t most = 1;
     for (const char *at = rest; (at = strchr(at, '&')); at++)
         most++;
-    nav_parameters *list = &request->parameters;
-    list->items = nav_arena_alloc(&request->arena, most, sizeof *list->items);
+    *list = (nav_parameters){nav_arena_alloc(arena, most, sizeof *list->items), 0};
     if (!list->items)
         return NAV_NO_MEMORY;
     while (rest) {
@@ -121,9 +120,6 @@ static nav_status split_parameters(nav_request *request, char *rest)
             list->items[list->count++] =
                 (nav_parameter){decode_segment(name), value ? decode_parameter(value) : (nav_bytes){"", 0}};
     }
-    if (list->count > 0 && !request->route->takes_parameters)
-        return NAV_FAIL(&request->error, NAV_INVALID, "this route takes no URL parameters, such as \"%s\"",
-                        list->items->name);
     return NAV_OK;
 }
 
@@ -141,5 +137,9 @@ nav_status nav_route_request(nav_connection *connection)
     bad = request->table && !nav_is_name(request->table) ? request->table : bad;
     if (bad)
         return NAV_FAIL(&request->error, NAV_INVALID, "\"%.130s\" will not do: " NAV_NAME_RULE, bad);
-    return parameters ? split_parameters(request, parameters) : NAV_OK;
+    NAV_TRY(parameters ? nav_split_parameters(&request->arena, parameters, &request->parameters) : NAV_OK);
+    if (request->parameters.count > 0 && !request->route->takes_parameters)
+        return NAV_FAIL(&request->error, NAV_INVALID, "this route takes no URL parameters, such as \"%s\"",
+                        request->parameters.items->name);
+    return NAV_OK;
 }

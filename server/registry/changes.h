@@ -21,6 +21,7 @@ typedef struct nav_change {
     const char *map, *table;
     nav_bytes body;
     const nav_format *format;
+    json_t *format_options;
     const char *if_match, *if_none_match, *key; /* headers, or NULL */
     uint64_t file_hash;                         /* not 0 for a map from --map, which is kept if that is the same */
     void (*done)(struct nav_change *change);    /* called on a writer's thread */

@@ -45,7 +45,7 @@ static nav_status read_map(arrival *next, nav_scratch *scratch)
     nav_registry *registry = next->registry;
     nav_change *change = next->change;
     const nav_limits *limits = &registry->options->limits;
-    nav_upload upload = {change->body, limits, scratch, &change->error};
+    nav_upload upload = {change->body, limits, scratch, &change->error, .options = change->format_options};
     nav_status status = change->format->read(&upload);
     next->map = upload.map;
     NAV_TRY(status);

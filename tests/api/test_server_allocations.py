@@ -6,7 +6,7 @@ import itertools
 import pytest
 
 from faults import FaultyServer
-from navd import Map
+from navd import ROOT, Map
 from wire import Wire, await_metric
 
 # For each kind of map: a document, a table for it, edits, and queries. The table is named "t".
@@ -104,6 +104,9 @@ CASES = [pytest.param(kind, request, id=f"{name}-{label}")
          for name, kind in KINDS.items() for label, request in requests_of(kind)]
 CASES += [pytest.param(KINDS["grid"], ("PUT", f"{URL}?format={name}", text.encode()), id=name)
           for name, text in FILES.items()]
+CASES += [pytest.param(KINDS["grid"], ("PUT", f"{URL}?format={options}",
+                                       (ROOT / "tests/fuzz/seeds/map" / name).read_bytes()), id=name)
+          for name, options in [("roads.csv", "csv"), ("greys.png", "png"), ("level.tmj", "tiled&layer=walls")]]
 
 
 def reset(server, kind):

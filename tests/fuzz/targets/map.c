@@ -4,8 +4,13 @@
 void fuzz_one(nav_bytes input)
 {
     for (const nav_format *format = nav_formats; format->name; format++) {
-        fuzz_begin();
+        nav_decoding in = fuzz_begin();
         nav_upload upload = {input, &fuzz.options.limits, &fuzz.scratch, &fuzz.error};
+        if (strcmp(format->name, "tiled") == 0) { /* it reads nothing until it is told what blocks */
+            const char *options = input.size % 2 ? "{\"layer\":[\"walls\"]}" : "{\"property\":\"solid\"}";
+            REQUIRE(nav_json_parse(in.arena, (nav_bytes){options, strlen(options)}, &upload.options, in.error) ==
+                    NAV_OK);
+        }
         if (fuzz_succeeded(format->read(&upload)) && !upload.clone)
             fuzz_check_map(upload.map);
         nav_map_release(upload.map);

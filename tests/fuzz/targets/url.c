@@ -13,9 +13,9 @@ static void try_method(nav_bytes input, const char *method)
     fuzz.error = request->error;
     json_t *object = NULL;
     nav_query query;
-    const nav_format *format;
+    const nav_format *format = NULL;
     if (fuzz_succeeded(routed) && !request->query)
-        fuzz_succeeded(nav_format_of_request(&in, request->parameters, &format));
+        fuzz_succeeded(nav_format_of_request(&in, request->parameters, &format, &object));
     else if (routed == NAV_OK &&
              fuzz_succeeded(nav_parameters_to_json(&in, request->query->members, request->parameters, &object)) &&
              fuzz_succeeded(nav_query_decode(&in, request->query, object, false, &query)))
