@@ -78,22 +78,65 @@ static void write_found_path(nav_writer *out, const nav_map *map, const nav_path
         write_links(out, path->course);
 }
 
+static void write_path(nav_writer *out, const nav_map *map, const nav_path_query *query, const nav_path *path)
+{
+    nav_write_key(out, "status");
+    nav_write(out, !path->found ? "\"unreachable\"" : path->reason ? "\"partial\"" : "\"ok\"");
+    if (path->reason) {
+        nav_write_key(out, "reason");
+        nav_write_string(out, reasons[path->reason]);
+    }
+    if (path->found)
+        write_found_path(out, map, query, path);
+    nav_write_key(out, "algorithm");
+    nav_write_string(out, nav_algorithm_names[path->algorithm]);
+    nav_write_key(out, "expanded");
+    nav_write_count(out, path->expanded);
+}
+
 nav_status nav_answer_path(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
 {
     nav_path path;
     NAV_TRY(nav_find_path(context, &query->path, &path, error));
+    write_path(out, context->map, &query->path, &path);
+    return NAV_OK;
+}
+
+nav_status nav_answer_hide(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
+{
+    nav_path path;
+    NAV_TRY(nav_find_cover(context, &query->escape, &path, error));
+    write_path(out, context->map, &query->escape.path, &path);
+    return NAV_OK;
+}
+
+nav_status nav_answer_flee(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
+{
+    nav_path path;
+    NAV_TRY(nav_find_refuge(context, &query->escape, &path, error));
+    write_path(out, context->map, &query->escape.path, &path);
+    return NAV_OK;
+}
+
+nav_status nav_answer_random(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
+{
+    const nav_map *map = context->map;
+    nav_random_spots spots;
+    NAV_TRY(nav_find_random(context, &query->random, &spots, error));
     nav_write_key(out, "status");
-    nav_write(out, !path.found ? "\"unreachable\"" : path.reason ? "\"partial\"" : "\"ok\"");
-    if (path.reason) {
-        nav_write_key(out, "reason");
-        nav_write_string(out, reasons[path.reason]);
+    nav_write(out, spots.count ? "\"ok\"" : "\"unreachable\",\"reason\":\"start_not_walkable\"");
+    for (int ids = 0; ids <= (map->kind->node_id != NULL); ids++) {
+        nav_write_key(out, ids ? "nodes" : "points");
+        nav_write(out, "[");
+        for (size_t i = 0; i < spots.count; i++) {
+            nav_write_separator(out);
+            if (ids)
+                write_node(out, map, spots.items[i].node);
+            else
+                nav_write_point(out, spots.items[i].point, map->dimensions);
+        }
+        nav_write(out, "]");
     }
-    if (path.found)
-        write_found_path(out, context->map, &query->path, &path);
-    nav_write_key(out, "algorithm");
-    nav_write_string(out, nav_algorithm_names[path.algorithm]);
-    nav_write_key(out, "expanded");
-    nav_write_count(out, path.expanded);
     return NAV_OK;
 }
 

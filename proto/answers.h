@@ -9,6 +9,9 @@ nav_status nav_answer_flow(const nav_context *context, const nav_query *query, n
 nav_status nav_answer_nearest(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
 nav_status nav_answer_raycast(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
 nav_status nav_answer_reach(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
+nav_status nav_answer_random(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
+nav_status nav_answer_hide(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
+nav_status nav_answer_flee(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
 nav_status nav_answer_follow(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
 
 /* Each writes a whole download. */

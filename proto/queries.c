@@ -5,6 +5,7 @@
 #include "proto/values.h"
 
 #include <float.h>
+#include <time.h>
 
 #define AT(member) offsetof(nav_query, member)
 
@@ -104,6 +105,36 @@ static const nav_member follow_members[] = {
     SHARED_MEMBERS(follow),
 };
 
+static const nav_member random_members[] = {
+    {"from", &nav_place_type, AT(random.from), .required = true},
+    {"radius", &nav_number_type, AT(random.radius), .required = true},
+    {"count", &nav_whole_type, AT(random.count), .min = 1},
+    {"seed", &nav_whole_type, AT(random.seed), .min = -INFINITY},
+    SHARED_MEMBERS(random),
+};
+
+static const nav_member escape_members[] = {
+    {"from", &nav_place_type, AT(escape.path.from), .required = true},
+    {"threats", &nav_places_type, AT(escape.threats), .required = true},
+    {"max_cost", &nav_number_type, AT(escape.path.bounds.cost)},
+    {"smooth", &nav_enum_type, AT(escape.path.smooth), .names = smoothings},
+    {"waypoints", &nav_enum_type, AT(escape.path.waypoints), .names = waypoints},
+    SHARED_MEMBERS(escape.path),
+};
+
+/* Without a seed each query draws other points, also within one batch. */
+static void set_random_defaults(nav_query *query)
+{
+    static atomic_uint asked;
+    query->random.count = 1;
+    query->random.seed = (double)time(NULL) * 0x1p20 + atomic_fetch_add_explicit(&asked, 1, memory_order_relaxed);
+}
+
+static void set_escape_defaults(nav_query *query)
+{
+    query->escape.path = nav_path_query_defaults();
+}
+
 static void set_path_defaults(nav_query *query)
 {
     query->path = nav_path_query_defaults();
@@ -131,6 +162,9 @@ const nav_query_type nav_query_types[] = {
     {"nearest", nearest_members, set_nearest_defaults, nav_answer_nearest},
     {"raycast", raycast_members, NULL, nav_answer_raycast},
     {"reach", reach_members, NULL, nav_answer_reach},
+    {"random", random_members, set_random_defaults, nav_answer_random},
+    {"hide", escape_members, set_escape_defaults, nav_answer_hide},
+    {"flee", escape_members, set_escape_defaults, nav_answer_flee},
     {"follow", follow_members, NULL, nav_answer_follow},
     {0},
 };

@@ -1,7 +1,7 @@
 /* Queries as clients write and read them. A new query is a row in queries.c, its members, and its answer. */
 #pragma once
 
-#include "engine/queries/query.h"
+#include "engine/queries/behaviour.h"
 #include "proto/members.h"
 #include "proto/writer.h"
 
@@ -24,6 +24,8 @@ typedef struct {
         nav_ray_query ray;
         nav_reach_query reach;
         nav_follow_query follow;
+        nav_random_query random;
+        nav_escape_query escape;
     };
 } nav_query;
 

@@ -29,6 +29,9 @@ nav_status nav_locate_ends(nav_view *view, nav_places places, const char *member
 /* Answers from `trip->start` to the given spots, with the view and the query's other options. */
 nav_status nav_trip_run(nav_trip *trip, const nav_spot *spots, size_t count, nav_error *error);
 
+/* Smooths and measures a path that has been found. `spots` are its goals, or NULL. */
+nav_status nav_trip_shape(nav_trip *trip, const nav_spot *spots);
+
 /* Sets up the search that an algorithm stands for. `thorough` keeps it from skipping what cannot lead to a goal. */
 nav_status nav_trip_prepare(nav_trip *trip, const nav_goals *goals, nav_algorithm algorithm, bool thorough,
                             nav_search *search);

@@ -69,6 +69,7 @@ nav_status nav_trip_take_course(nav_trip *trip)
     nav_path *path = trip->path;
     nav_arena *arena = &trip->view->scratch->arena;
     const nav_map *map = trip->view->map;
+    nav_course_cut(&path->course, trip->query->cut_at);
     if (trip->query->smooth != NAV_SMOOTH_NONE)
         NAV_TRY(nav_course_straighten(trip->view, &path->course, trip->query->smooth == NAV_SMOOTH_FULL));
     path->length = nav_course_length(path->course);
@@ -156,7 +157,7 @@ static nav_status add_exact_ends(nav_trip *trip, const nav_spot *spots)
     return NAV_OK;
 }
 
-static nav_status shape_path(nav_trip *trip, const nav_spot *spots)
+nav_status nav_trip_shape(nav_trip *trip, const nav_spot *spots)
 {
     nav_path *path = trip->path;
     if (trip->query->smooth != NAV_SMOOTH_NONE && path->course.count == 0) {
@@ -199,5 +200,5 @@ nav_status nav_find_path(const nav_context *context, const nav_path_query *query
     } else if (trip.start.node != NAV_NO_NODE) {
         NAV_TRY(nav_trip_descend(&trip));
     }
-    return path->found ? shape_path(&trip, spots) : view.status;
+    return path->found ? nav_trip_shape(&trip, spots) : view.status;
 }

@@ -35,7 +35,7 @@ static const unsigned options_taken[NAV_ALGORITHM_COUNT] = {
 
 nav_path_query nav_path_query_defaults(void)
 {
-    return (nav_path_query){.weight = 1, .bounds = {INFINITY, INFINITY, INFINITY}};
+    return (nav_path_query){.weight = 1, .bounds = {INFINITY, INFINITY, INFINITY}, .cut_at = INFINITY};
 }
 
 bool nav_path_query_suits_table(const nav_path_query *query)

@@ -75,6 +75,7 @@ typedef struct {
     double stop_within;
     bool partial;
     nav_bounds bounds;
+    double cut_at; /* a path between exact points ends where it has cost this much */
 } nav_path_query;
 
 typedef struct {

@@ -26,7 +26,8 @@ typedef struct {
     nav_point from;      /* where that leg starts */
     double so_far, cost; /* up to there; and of a unit of the leg */
     nav_node node;
-    nav_point_list *ring; /* which the visitor may change */
+    nav_point_list *ring;
+    bool starts_here; /* the path starts at `from`, or lands there, and that is in the polygon */
 } nav_plot;
 
 /* May lower *bound, the cost past which no more plots are wanted. */

@@ -128,8 +128,12 @@ nav_status nav_show_plot(nav_any_angle *run, uint32_t index, nav_node node, cons
 {
     const nav_root *root = &run->roots.items[index];
     const nav_polygon *polygon = nav_mesh_polygon(run->mesh, node);
-    nav_plot plot = {lift(run, root->node, root->at), root->cost, nav_polygon_cost(run->view, polygon), node,
-                     &run->plot};
+    nav_plot plot = {lift(run, root->node, root->at),
+                     root->cost,
+                     nav_polygon_cost(run->view, polygon),
+                     node,
+                     &run->plot,
+                     !cone && (root->link || root->parent == NAV_NO_ROOT)};
     NAV_TRY(nav_polygon_ring(run->mesh, polygon, plot.ring));
     for (int left = 0; cone && left < 2; left++) {
         nav_point outward =
