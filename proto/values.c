@@ -62,14 +62,43 @@ static nav_status decode_flat(const nav_decoding *in, const nav_member *member, 
     return NAV_OK;
 }
 
+static int32_t to_index(double coordinate)
+{
+    return (int32_t)nav_clamp(coordinate, -INT32_MAX, INT32_MAX);
+}
+
+static nav_status require_whole(nav_place place, int dimensions, nav_error *error)
+{
+    nav_point at = place.point;
+    if (place.dimensions != dimensions || at.x != floor(at.x) || at.y != floor(at.y) || at.z != floor(at.z))
+        return NAV_FAIL(error, NAV_INVALID, "must be %s whole numbers", dimensions == 2 ? "two" : "three");
+    return NAV_OK;
+}
+
 static nav_status decode_cell(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
-    nav_point at;
-    NAV_TRY(decode_flat(in, member, value, &at));
-    if (at.x != floor(at.x) || at.y != floor(at.y))
-        return NAV_FAIL(in->error, NAV_INVALID, "must be two whole numbers");
-    *(nav_cell *)out =
-        (nav_cell){(int32_t)nav_clamp(at.x, -INT32_MAX, INT32_MAX), (int32_t)nav_clamp(at.y, -INT32_MAX, INT32_MAX)};
+    nav_place place = {.dimensions = 2};
+    NAV_TRY(decode_flat(in, member, value, &place.point));
+    *(nav_cell *)out = (nav_cell){to_index(place.point.x), to_index(place.point.y)};
+    return require_whole(place, 2, in->error);
+}
+
+static nav_status decode_cells(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    nav_places places;
+    NAV_TRY(nav_decode_list(in, &(nav_member){.type = &nav_points_type, .min = member->min, .max = member->max}, value,
+                            &places));
+    int dimensions = places.count ? places.items[0].dimensions : 2;
+    nav_cell *cells = nav_arena_alloc(in->arena, places.count, sizeof *cells);
+    int32_t *z = nav_arena_alloc(in->arena, places.count, sizeof *z);
+    if (!cells || !z)
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < places.count; i++) {
+        NAV_TRY(nav_in_item(in->error, i, require_whole(places.items[i], dimensions, in->error)));
+        cells[i] = (nav_cell){to_index(places.items[i].point.x), to_index(places.items[i].point.y)};
+        z[i] = to_index(places.items[i].point.z);
+    }
+    *(nav_cells *)out = (nav_cells){cells, places.count, dimensions == 3 ? z : NULL};
     return NAV_OK;
 }
 
@@ -89,13 +118,13 @@ const nav_type nav_cell_type = {decode_cell, sizeof(nav_cell), NAV_AS_PLACE, NUL
 const nav_type nav_choice_type = {decode_choice, sizeof(nav_choice), NAV_AS_SCALAR, NULL};
 const nav_type nav_points_type = NAV_LIST_OF(nav_point_type);
 const nav_type nav_places_type = NAV_LIST_OF(nav_place_type);
-const nav_type nav_cells_type = NAV_LIST_OF(nav_cell_type);
+const nav_type nav_cells_type = {decode_cells, sizeof(nav_cells), NAV_NEEDS_POST, NULL};
 static const nav_type outline_type = NAV_LIST_OF(nav_flat_type);
 
 static nav_status decode_circle(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
     static const nav_member members[] = {
-        {"center", &nav_flat_type, offsetof(nav_circle, centre), .required = true},
+        {"center", &nav_point_type, offsetof(nav_circle, centre), .required = true},
         {"radius", &nav_number_type, offsetof(nav_circle, radius), .required = true, .above_min = true,
          .is_magnitude = true},
         {0},
@@ -106,12 +135,13 @@ static nav_status decode_circle(const nav_decoding *in, const nav_member *member
 static const nav_type circle_type = {decode_circle, sizeof(nav_circle), NAV_NEEDS_POST, NULL};
 
 static nav_status make_shape(const nav_decoding *in, nav_shape_type type, const nav_point *points, size_t count,
-                             double radius, nav_shape *shape)
+                             double radius, int dimensions, nav_shape *shape)
 {
     nav_point *kept = nav_arena_alloc(in->arena, count, sizeof *kept);
     if (!kept)
         return NAV_NO_MEMORY;
-    *shape = nav_shape_make(type, memcpy(kept, points, count * sizeof *kept), count, radius);
+    *shape = (dimensions == 3 ? nav_solid_make : nav_shape_make)(type, memcpy(kept, points, count * sizeof *kept),
+                                                                 count, radius);
     return NAV_OK;
 }
 
@@ -131,7 +161,8 @@ static nav_status box_of(const nav_decoding *in, nav_points corners, nav_shape *
     nav_point low = corners.items[0], high = corners.items[1];
     if (low.x > high.x || low.y > high.y)
         return NAV_FAIL(in->error, NAV_INVALID, "the low corner comes first: [[x0,y0],[x1,y1]], x0 <= x1, y0 <= y1");
-    return make_shape(in, NAV_SHAPE_BOX, (nav_point[]){low, {high.x, low.y, 0}, high, {low.x, high.y, 0}}, 4, 0, shape);
+    return make_shape(in, NAV_SHAPE_BOX, (nav_point[]){low, {high.x, low.y, 0}, high, {low.x, high.y, 0}}, 4, 0, 2,
+                      shape);
 }
 
 static nav_status decode_polygon(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
@@ -148,12 +179,28 @@ static nav_status decode_box(const nav_decoding *in, const nav_member *member, j
     return box_of(in, corners, out);
 }
 
+static nav_status decode_any_box(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    if (json_array_size(json_array_get(value, 0)) != 3)
+        return decode_box(in, member, value, out);
+    nav_places corners;
+    NAV_TRY(nav_decode_list(in, &(nav_member){.type = &nav_points_type, .min = 2, .max = 2}, value, &corners));
+    nav_point low = corners.items[0].point, high = corners.items[1].point;
+    if (corners.items[1].dimensions != 3)
+        return nav_in_item(in->error, 1,
+                           NAV_FAIL(in->error, NAV_INVALID, "must be three numbers, as the low corner is"));
+    if (low.x > high.x || low.y > high.y || low.z > high.z)
+        return NAV_FAIL(in->error, NAV_INVALID, "the low corner comes first: x0 <= x1, y0 <= y1, z0 <= z1");
+    return make_shape(in, NAV_SHAPE_BOX, (nav_point[]){low, high}, 2, 0, 3, out);
+}
+
+static const nav_type any_box_type = {decode_any_box, sizeof(nav_shape), NAV_NEEDS_POST, NULL};
 const nav_type nav_polygon_type = {decode_polygon, sizeof(nav_shape), NAV_NEEDS_POST, NULL};
 const nav_type nav_box_type = {decode_box, sizeof(nav_shape), NAV_NEEDS_POST, NULL};
 
 const nav_member nav_drawing_members[] = {
     {"polygon", &nav_polygon_type, offsetof(nav_drawing, polygon)},
-    {"box", &nav_box_type, offsetof(nav_drawing, box)},
+    {"box", &any_box_type, offsetof(nav_drawing, box)},
     {"segment", &outline_type, offsetof(nav_drawing, segment), .min = 2, .max = 2},
     {"circle", &circle_type, offsetof(nav_drawing, circle)},
     {"heights", &nav_flat_type, offsetof(nav_drawing, heights)},
@@ -177,7 +224,8 @@ nav_status nav_drawing_to_shape(const nav_decoding *in, const nav_drawing *drawn
     if (drawn->segment.count)
         *shape = nav_shape_make(NAV_SHAPE_SEGMENT, drawn->segment.items, 2, 0);
     if (drawn->circle.radius > 0)
-        NAV_TRY(make_shape(in, NAV_SHAPE_CIRCLE, &drawn->circle.centre, 1, drawn->circle.radius, shape));
+        NAV_TRY(make_shape(in, NAV_SHAPE_CIRCLE, &drawn->circle.centre.point, 1, drawn->circle.radius,
+                           drawn->circle.centre.dimensions, shape));
     shape->low_height = drawn->heights.x;
     shape->high_height = drawn->heights.y;
     return NAV_OK;
@@ -192,11 +240,11 @@ static nav_status decode_shape(const nav_decoding *in, const nav_member *member,
 
 static nav_status decode_goal(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
-    nav_point point;
+    nav_place place;
     if (json_is_object(value))
         return decode_shape(in, member, value, out);
-    NAV_TRY(decode_flat(in, member, value, &point));
-    return make_shape(in, NAV_SHAPE_POINT, &point, 1, 0, out);
+    NAV_TRY(decode_point(in, member, value, &place));
+    return make_shape(in, NAV_SHAPE_POINT, &place.point, 1, 0, place.dimensions, out);
 }
 
 static nav_status decode_avoided(const nav_decoding *in, const nav_member *member, json_t *value, void *out)

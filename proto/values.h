@@ -11,14 +11,15 @@ extern const nav_type nav_place_type;  /* nav_place */
 extern const nav_type nav_flat_type;   /* nav_point, of two coordinates */
 extern const nav_type nav_cell_type;   /* nav_cell */
 extern const nav_type nav_choice_type; /* nav_choice */
-extern const nav_type nav_points_type, nav_places_type, nav_cells_type;
+extern const nav_type nav_points_type, nav_places_type;
+extern const nav_type nav_cells_type;  /* nav_cells, all of two coordinates or all of three */
 extern const nav_type nav_shapes_type; /* nav_shapes */
 extern const nav_type nav_goals_type;  /* nav_shapes, from points too */
 
 extern const nav_type nav_polygon_type, nav_box_type; /* nav_shape, from the bare points */
 
 typedef struct {
-    nav_point centre;
+    nav_place centre;
     double radius;
 } nav_circle;
 

@@ -4,6 +4,7 @@ engine_sources += files(
   'grow.c',
   'regions.c',
   'shape.c',
+  'solid.c',
   'subtract.c',
   'triangles.c',
 )

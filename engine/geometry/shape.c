@@ -12,7 +12,7 @@ nav_shape nav_shape_make(nav_shape_type type, const nav_point *points, size_t co
 
 bool nav_shape_equal(const nav_shape *a, const nav_shape *b)
 {
-    bool equal = a->type == b->type && a->count == b->count && a->radius == b->radius &&
+    bool equal = a->type == b->type && a->solid == b->solid && a->count == b->count && a->radius == b->radius &&
                  a->low_height == b->low_height && a->high_height == b->high_height;
     for (size_t i = 0; equal && i < a->count; i++)
         equal = nav_same_point(a->points[i], b->points[i]);

@@ -1,4 +1,7 @@
-/* Shapes in the ground plane: goals, rooms and places to avoid. Points passed in are (x, y) in that plane. */
+/*
+ * Goals, rooms and places to avoid: shapes in the ground plane, where points passed in are (x, y) in that plane, or
+ * solids. A solid is a point, a box of two corners or a sphere, in three dimensions.
+ */
 #pragma once
 
 #include "engine/geometry/point.h"
@@ -14,6 +17,7 @@ typedef struct {
     double radius;
     double low_height, high_height; /* infinite unless it is confined to a floor */
     nav_box bounds;
+    bool solid;
 } nav_shape;
 
 typedef struct {
@@ -25,12 +29,18 @@ typedef enum { NAV_APART, NAV_OVERLAPS, NAV_COVERS } nav_overlap;
 
 /* Borrows `points`. */
 nav_shape nav_shape_make(nav_shape_type type, const nav_point *points, size_t count, double radius);
+nav_shape nav_solid_make(nav_shape_type type, const nav_point *points, size_t count, double radius);
 bool nav_shape_equal(const nav_shape *a, const nav_shape *b);
 
 /* The point itself if the shape holds it. */
 nav_point nav_shape_nearest(const nav_shape *shape, nav_point point);
 /* Its outline counts as part of the shape. */
 bool nav_shape_holds(const nav_shape *shape, nav_point point);
+/* How a solid lies to the inside of a box: touching the box's face is NAV_APART. */
+nav_overlap nav_solid_overlap(const nav_shape *solid, nav_box box);
+
+/* The rest are for shapes in the plane. */
+
 /* How the shape, grown by `radius`, lies to the inside of a box: touching the box's edge is NAV_APART. */
 nav_overlap nav_shape_overlap_grown(const nav_shape *shape, double radius, nav_box box);
 /* The same for all that is outside a polygon. */

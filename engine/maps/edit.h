@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     const nav_cell *items;
     size_t count;
+    const int32_t *z; /* of each, if they are voxels; else NULL */
 } nav_cells;
 
 /* The nodes that an edit has placed by itself. */

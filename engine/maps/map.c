@@ -3,8 +3,10 @@
 #include "engine/maps/graph/graph.h"
 #include "engine/maps/grid/grid.h"
 #include "engine/maps/mesh/mesh.h"
+#include "engine/maps/voxel/voxel.h"
 
-static const nav_map_kind *const kinds[] = {&nav_graph_kind, &nav_grid_kind, &nav_mesh_kind, &nav_quadtree_kind};
+static const nav_map_kind *const kinds[] = {&nav_graph_kind, &nav_grid_kind, &nav_mesh_kind, &nav_quadtree_kind,
+                                            &nav_voxel_kind};
 
 void nav_map_init(nav_map *map, const nav_map_kind *kind)
 {
@@ -41,6 +43,23 @@ void nav_map_release(const nav_map *map)
     shared->kind->destroy(shared);
 }
 
+nav_status nav_map_check_shape(const nav_map *map, const nav_shape *shape, nav_error *error)
+{
+    if (shape->type == NAV_SHAPE_POINT && map->dimensions && shape->solid != (map->dimensions == 3))
+        return NAV_FAIL(error, NAV_INVALID, "a point on this map has %d coordinates", map->dimensions);
+    if (shape->type == NAV_SHAPE_POINT)
+        return NAV_OK;
+    if (shape->solid && !map->kind->takes_solids)
+        return NAV_FAIL_AT(error, shape->type == NAV_SHAPE_BOX ? "box" : "circle", NAV_INVALID,
+                           "a shape on a %s lies in the ground plane, so its points are two numbers%s", map->kind->name,
+                           map->dimensions == 3 ? "; \"heights\" confines it to a floor" : "");
+    if (map->kind->takes_solids && (!shape->solid || !isinf(shape->low_height)))
+        return NAV_FAIL(
+            error, NAV_UNSUPPORTED,
+            "a voxel map takes a \"box\" or a \"circle\" (a sphere) whose points are [x,y,z], and no \"heights\"");
+    return NAV_OK;
+}
+
 /* A map with a world is saved as that, then its own ground; the one is laid on the other again when it is loaded. */
 static const char world_tag[] = "world";
 
@@ -72,12 +91,15 @@ static nav_status load_parts(nav_source *source, nav_world *world, nav_map **gro
 
 static nav_status lay_loaded_world(const nav_world *world, nav_map **map)
 {
-    for (uint32_t index = 0; index < world->items.count; index++)
-        if (nav_world_item(world, index)->area > nav_areas_count((*map)->areas))
+    nav_error unused;
+    for (uint32_t index = 0; index < world->items.count; index++) {
+        const nav_overlay *overlay = nav_world_item(world, index);
+        if (overlay->area > nav_areas_count((*map)->areas) ||
+            nav_map_check_shape(*map, &overlay->shape, &unused) != NAV_OK)
             return NAV_MALFORMED;
+    }
     nav_limits limits = nav_limits_widest();
     nav_scratch scratch = {0};
-    nav_error unused;
     nav_status status = nav_map_lay_world(map, world, (nav_edits){0}, &limits, &scratch, &unused);
     nav_scratch_finish(&scratch);
     return status;

@@ -82,6 +82,7 @@ typedef enum {
 typedef struct {
     const char *name;
     bool reshapes_to_avoid; /* a view cannot avoid shapes: nav_map_obstruct makes a version with them as obstacles */
+    bool takes_solids;      /* in place of shapes in the ground plane */
 
     void (*destroy)(nav_map *map);
     nav_point (*position)(const nav_map *map, nav_node node);
@@ -146,6 +147,9 @@ void nav_map_init(nav_map *map, const nav_map_kind *kind);
 nav_status nav_map_init_copy(nav_map *copy, const nav_map *source);
 nav_map *nav_map_retain(const nav_map *map);
 void nav_map_release(const nav_map *map);
+
+/* Refuses a solid where shapes lie in a plane, and the other way round. A point has the map's dimensions. */
+nav_status nav_map_check_shape(const nav_map *map, const nav_shape *shape, nav_error *error);
 
 /* The whole of a map as bytes, in the format of docs/storage.md. Equal maps give equal bytes. */
 nav_status nav_map_save(const nav_map *map, nav_sink *sink);

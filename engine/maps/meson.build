@@ -12,3 +12,5 @@ engine_sources += files(
 subdir('graph')
 subdir('grid')
 subdir('mesh')
+subdir('tiles')
+subdir('voxel')

@@ -32,6 +32,15 @@ bool nav_filter_equal(const nav_filter *a, const nav_filter *b)
     return equal;
 }
 
+nav_status nav_filter_check_shapes(const nav_filter *filter, const nav_map *map, nav_error *error)
+{
+    for (size_t i = 0; i < filter->avoid.count; i++)
+        if (!filter->avoid.items[i].node)
+            NAV_TRY(nav_in_member(
+                error, "avoid", nav_in_item(error, i, nav_map_check_shape(map, &filter->avoid.items[i].shape, error))));
+    return NAV_OK;
+}
+
 /* An area that the map does not have is no error: a class of unit is described once, for all maps. */
 static nav_status weigh_areas(nav_view *view)
 {
@@ -78,9 +87,10 @@ nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *f
     for (size_t i = 0; i < filter->avoid.count; i++)
         if (filter->avoid.items[i].node && !map->kind->find_node)
             return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "a %s has no node ids; avoid a shape", map->kind->name);
+    NAV_TRY(nav_filter_check_shapes(filter, map, error));
     if (filter->agent_radius > 0 && map->spacing == 0)
         return NAV_FAIL_AT(error, "agent_radius", NAV_UNSUPPORTED,
-                           "works on grids only; a world takes an agent_radius of its own");
+                           "works on grids and voxels only; a world takes an agent_radius of its own");
     NAV_TRY(nav_view_set_snap_height(view, filter, error));
     return map->kind->open_view(view, error);
 }

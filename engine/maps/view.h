@@ -58,6 +58,7 @@ struct nav_view {
 /* The name of the first member that is set, or NULL. */
 const char *nav_filter_first_member(const nav_filter *filter);
 bool nav_filter_equal(const nav_filter *a, const nav_filter *b);
+nav_status nav_filter_check_shapes(const nav_filter *filter, const nav_map *map, nav_error *error);
 
 /* The view lives in the scratch's arena and borrows the rest. `filter` may be NULL. */
 nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *filter, nav_scratch *scratch,

@@ -12,6 +12,10 @@ static nav_status note_change(nav_draft *draft, const nav_overlay *overlay)
         nav_box_include(&draft->changed, nav_rect_box(shown).low);
         nav_box_include(&draft->changed, nav_rect_box(shown).high);
     }
+    if (overlay->shape.solid) {
+        nav_box_include(&draft->changed, overlay->shape.bounds.low);
+        nav_box_include(&draft->changed, overlay->shape.bounds.high);
+    }
     if (overlay->type == NAV_LINK || !overlay->enabled)
         return NAV_OK;
     return NAV_ARENA_PUSH(&draft->scratch->arena, &draft->touched, nav_overlay_reach(world, overlay)) ? NAV_OK
@@ -48,7 +52,7 @@ static nav_status read_shape(const nav_map *map, const nav_edit *edit, nav_overl
         return NAV_FAIL_AT(error, "heights", NAV_UNSUPPORTED, "this map is flat");
     if (model->type == NAV_REGION && model->shape.type == NAV_SHAPE_SEGMENT)
         return NAV_FAIL_AT(error, "segment", NAV_INVALID, "a region needs a shape with an inside");
-    return NAV_OK;
+    return nav_map_check_shape(map, &model->shape, error);
 }
 
 nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_error *error)

@@ -4,6 +4,9 @@
 
 #define LARGEST 1e13
 
+/* Stored in place of the type of a solid. */
+enum { SOLID_BOX = NAV_SHAPE_POLYGON + 1, SPHERE };
+
 static void save_overlay(const nav_overlay *overlay, nav_sink *sink)
 {
     const nav_shape *shape = &overlay->shape;
@@ -13,7 +16,7 @@ static void save_overlay(const nav_overlay *overlay, nav_sink *sink)
     nav_sink_u32(sink, overlay->directed);
     nav_sink_u32(sink, overlay->area);
     nav_sink_f64(sink, isnan(overlay->cost) ? -1 : overlay->cost);
-    nav_sink_u32(sink, shape->type);
+    nav_sink_u32(sink, !shape->solid ? shape->type : shape->type == NAV_SHAPE_BOX ? SOLID_BOX : SPHERE);
     nav_sink_f64(sink, shape->radius);
     nav_sink_f64(sink, shape->low_height);
     nav_sink_f64(sink, shape->high_height);
@@ -38,11 +41,9 @@ void nav_world_save(const nav_world *world, nav_sink *sink)
 
 static nav_status load_overlay(nav_world *world, nav_source *source, nav_point_list *points)
 {
-    static const size_t fewest_points[] = {[NAV_SHAPE_POINT] = 1,
-                                           [NAV_SHAPE_SEGMENT] = 2,
-                                           [NAV_SHAPE_BOX] = 4,
-                                           [NAV_SHAPE_CIRCLE] = 1,
-                                           [NAV_SHAPE_POLYGON] = 3};
+    static const size_t fewest_points[] = {
+        [NAV_SHAPE_POINT] = 1,   [NAV_SHAPE_SEGMENT] = 2, [NAV_SHAPE_BOX] = 4, [NAV_SHAPE_CIRCLE] = 1,
+        [NAV_SHAPE_POLYGON] = 3, [SOLID_BOX] = 2,         [SPHERE] = 1};
     char id[NAV_LONGEST_NAME + 1];
     nav_overlay model = {.type = (nav_overlay_type)nav_source_u32(source, NAV_BORDER)};
     nav_source_text(source, id, NAV_LONGEST_NAME);
@@ -51,7 +52,7 @@ static nav_status load_overlay(nav_world *world, nav_source *source, nav_point_l
     model.area = (nav_area)nav_source_u32(source, NAV_MOST_AREAS);
     model.cost = nav_source_f64(source, -1, LARGEST);
     model.cost = model.cost < 0 ? NAN : model.cost;
-    nav_shape_type type = (nav_shape_type)nav_source_u32(source, NAV_SHAPE_POLYGON);
+    uint32_t type = nav_source_u32(source, model.type <= NAV_REGION ? SPHERE : NAV_SHAPE_POLYGON);
     double radius = nav_source_f64(source, 0, LARGEST);
     double low = nav_source_f64(source, -INFINITY, INFINITY), high = nav_source_f64(source, -INFINITY, INFINITY);
     uint32_t count = nav_source_u32(source, UINT32_MAX);
@@ -65,7 +66,9 @@ static nav_status load_overlay(nav_world *world, nav_source *source, nav_point_l
             return NAV_NO_MEMORY;
     }
     NAV_TRY(source->status);
-    model.shape = nav_shape_make(type, points->items, count, radius);
+    model.shape = type < SOLID_BOX
+                      ? nav_shape_make((nav_shape_type)type, points->items, count, radius)
+                      : nav_solid_make(type == SPHERE ? NAV_SHAPE_CIRCLE : NAV_SHAPE_BOX, points->items, count, radius);
     model.shape.low_height = low;
     model.shape.high_height = high;
     return nav_world_put(world, &model, id);

@@ -52,6 +52,7 @@ nav_status nav_context_obstruct(nav_context *context, nav_filter *filter, nav_ma
     *obstructed = NULL;
     if (!context->map->kind->reshapes_to_avoid || filter->avoid.count == 0)
         return NAV_OK;
+    NAV_TRY(nav_filter_check_shapes(filter, context->map, error));
     nav_shape *shapes = nav_arena_alloc(&context->scratch->arena, filter->avoid.count, sizeof *shapes);
     nav_avoided *nodes = nav_arena_alloc(&context->scratch->arena, filter->avoid.count, sizeof *nodes);
     if (!shapes || !nodes)

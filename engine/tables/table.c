@@ -41,9 +41,18 @@ void nav_table_spec_release(const nav_table_spec *spec)
     nav_free(shared);
 }
 
+static nav_status check_shapes(const nav_map *map, nav_shapes shapes, const char *member, nav_error *error)
+{
+    for (size_t i = 0; i < shapes.count; i++)
+        NAV_TRY(nav_in_member(error, member, nav_in_item(error, i, nav_map_check_shape(map, &shapes.items[i], error))));
+    return NAV_OK;
+}
+
 nav_status nav_table_check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)
 {
-    return classes[spec->type]->check(spec, map, limits, error);
+    NAV_TRY(classes[spec->type]->check(spec, map, limits, error));
+    NAV_TRY(check_shapes(map, spec->goals, "goals", error));
+    return check_shapes(map, spec->rooms, "rooms", error);
 }
 
 static nav_table *create(const nav_table_spec *spec, const nav_map *map)

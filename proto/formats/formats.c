@@ -4,17 +4,16 @@
 #include <ctype.h>
 #include <strings.h>
 
-static const char *const kind_names[] = {"graph", "grid", "mesh", "quadtree", NULL};
+static const char *const kind_names[] = {"graph", "grid", "mesh", "quadtree", "voxel", NULL};
 
 /* In the order of their names. */
 static const struct {
     nav_status (*read)(nav_upload *upload, const nav_decoding *in, json_t *document);
     nav_status (*write)(nav_writer *out, const nav_map *map, nav_scratch *scratch);
 } documents[] = {
-    {nav_read_graph_document, nav_write_graph_document},
-    {nav_read_grid_document, nav_write_grid_document},
-    {nav_read_mesh_document, nav_write_mesh_document},
-    {nav_read_quadtree_document, nav_write_mesh_document},
+    {nav_read_graph_document, nav_write_graph_document}, {nav_read_grid_document, nav_write_grid_document},
+    {nav_read_mesh_document, nav_write_mesh_document},   {nav_read_quadtree_document, nav_write_mesh_document},
+    {nav_read_voxel_document, nav_write_voxel_document},
 };
 
 nav_status nav_read_options(nav_upload *upload, const nav_member *members, void *out)
@@ -76,6 +75,7 @@ static nav_status read_json(nav_upload *upload)
 const nav_format nav_formats[] = {
     {"json", ".json", read_json},
     {"movingai", ".map", nav_read_movingai},
+    {"movingai3d", ".3dmap", nav_read_movingai3d},
     {"dimacs", ".gr", nav_read_dimacs},
     {"polyanya", ".mesh", nav_read_polyanya},
     {"csv", ".csv", nav_read_csv},

@@ -4,6 +4,7 @@
 #include "proto/formats/formats.h"
 
 nav_status nav_read_movingai(nav_upload *upload);
+nav_status nav_read_movingai3d(nav_upload *upload);
 nav_status nav_read_dimacs(nav_upload *upload);
 nav_status nav_read_polyanya(nav_upload *upload);
 nav_status nav_read_csv(nav_upload *upload);
@@ -45,7 +46,9 @@ nav_status nav_read_mesh_document(nav_upload *upload, const nav_decoding *in, js
 nav_status nav_read_quadtree_document(nav_upload *upload, const nav_decoding *in, json_t *document);
 nav_status nav_read_graph_document(nav_upload *upload, const nav_decoding *in, json_t *document);
 nav_status nav_read_grid_document(nav_upload *upload, const nav_decoding *in, json_t *document);
+nav_status nav_read_voxel_document(nav_upload *upload, const nav_decoding *in, json_t *document);
 /* Each writes the members after "kind". */
 nav_status nav_write_graph_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
 nav_status nav_write_mesh_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
 nav_status nav_write_grid_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
+nav_status nav_write_voxel_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);

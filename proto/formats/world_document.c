@@ -133,12 +133,12 @@ static void write_shape(nav_writer *out, const nav_shape *shape)
     nav_write_key(out, names[shape->type]);
     if (shape->type == NAV_SHAPE_CIRCLE) {
         nav_write(out, "{\"center\":");
-        nav_write_point(out, shape->points[0], 2);
+        nav_write_point(out, shape->points[0], shape->solid ? 3 : 2);
         nav_write_key(out, "radius");
         nav_write_number(out, shape->radius);
         nav_write(out, "}");
     } else if (shape->type == NAV_SHAPE_BOX) {
-        nav_write_box(out, shape->bounds, 2);
+        nav_write_box(out, shape->bounds, shape->solid ? 3 : 2);
     } else {
         nav_write_points(out, (nav_points){(nav_point *)shape->points, shape->count}, 2);
     }

@@ -27,18 +27,7 @@ nav_status nav_grid_check_layout(const nav_grid_layout *layout, const nav_limits
     double far_y = layout->origin.y + (layout->height - 1) * layout->cell_size;
     NAV_TRY(nav_limit_check(limits, NAV_LIMIT_MAGNITUDE, nav_max(far_x, far_y), error));
     double furthest = nav_max(nav_max(far_x, far_y), nav_max(-layout->origin.x, -layout->origin.y));
-    if (layout->cell_size < 1e-5 || layout->cell_size < furthest * 1e-11)
-        return NAV_FAIL_AT(error, "cell_size", NAV_INVALID, "is too small to tell cells apart in answers");
-    return NAV_OK;
-}
-
-void nav_tile_tally(const void *chunk, nav_tally *tally)
-{
-    const nav_tile *tile = chunk;
-    tally->walkable += tile->open_count;
-    tally->flagged += tile->has_walls;
-    tally->min_cost = nav_min(tally->min_cost, tile->min_cost);
-    tally->max_cost = nav_max(tally->max_cost, tile->max_cost);
+    return nav_check_cell_size(layout->cell_size, furthest, error);
 }
 
 nav_status nav_grid_seal(nav_grid *grid, const nav_grid *base)

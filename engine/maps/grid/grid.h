@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/maps/edit.h"
-#include "engine/maps/grid/tile.h"
+#include "engine/maps/tiles/components.h"
 
 typedef struct {
     int32_t width, height;
@@ -20,7 +20,7 @@ typedef struct {
     bool has_walls;
     nav_chunks tiles;
     nav_chunks ground; /* the tiles under the world; empty while there is none, when `tiles` are the ground */
-    const struct nav_grid_components *components;
+    const nav_components *components;
 } nav_grid;
 
 extern const nav_map_kind nav_grid_kind;

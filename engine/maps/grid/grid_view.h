@@ -2,11 +2,7 @@
 #pragma once
 
 #include "engine/maps/grid/grid.h"
-#include "engine/maps/view.h"
-
-typedef struct {
-    const nav_tile ***pages;
-} nav_tile_cache;
+#include "engine/maps/tiles/filter.h"
 
 typedef struct {
     nav_view *view;

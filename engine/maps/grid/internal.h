@@ -24,7 +24,6 @@ nav_status nav_grid_seal_draft(nav_draft *draft);
 /* Makes the draft's tiles its ground, and lays the world on them wherever either has changed. */
 nav_status nav_grid_lay_world(nav_draft *draft);
 
-void nav_tile_tally(const void *chunk, nav_tally *tally);
 /* Works out all that follows from the tiles. */
 nav_status nav_grid_seal(nav_grid *grid, const nav_grid *base);
 

@@ -7,6 +7,5 @@ engine_sources += files(
   'save.c',
   'sight.c',
   'steps.c',
-  'tile.c',
   'world.c',
 )

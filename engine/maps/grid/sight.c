@@ -1,40 +1,11 @@
 /* Straight lines over a grid. A line is clear if, between its ends, it touches no wall or blocked cell. */
 #include "engine/maps/grid/internal.h"
-
-/* A line along one axis, in coordinates where cell i runs from i to i + 1. */
-typedef struct {
-    double start, change;
-    int cell, step;
-    int crossings; /* cell borders still ahead */
-} axis;
+#include "engine/maps/tiles/axis.h"
 
 typedef struct {
     double share; /* of the way, when the line was stopped */
     nav_point normal;
 } stop;
-
-static int cell_at(double coordinate, int32_t cell_count)
-{
-    return (int)floor(nav_clamp(coordinate, -2, cell_count + 2));
-}
-
-/* A line that starts or ends on a border does not enter the cell beyond. */
-static axis follow_axis(double start, double end, double noise, int32_t cell_count)
-{
-    axis line = {.start = start, .change = end - start};
-    line.step = line.change > noise ? 1 : -(line.change < -noise);
-    line.cell = cell_at(start + (line.step < 0 ? -noise : noise), cell_count);
-    if (line.step == 0 && line.cell == cell_count && start <= cell_count + noise)
-        line.cell--;
-    int crossings = (cell_at(end - line.step * noise, cell_count) - line.cell) * line.step;
-    line.crossings = crossings > 0 ? crossings : 0;
-    return line;
-}
-
-static double next_border(const axis *line)
-{
-    return line->crossings ? (line->cell + (line->step > 0) - line->start) / line->change : INFINITY;
-}
 
 static double stopped(stop *where, double share, int dx, int dy)
 {
@@ -43,13 +14,13 @@ static double stopped(stop *where, double share, int dx, int dy)
 }
 
 /* The mean cost along the line. `beside` is a step to a neighbour that must be open all the way, or no step. */
-static double walk(nav_grid_view *cells, axis x, axis y, double corner_margin, nav_cell beside, stop *where)
+static double walk(nav_grid_view *cells, nav_axis x, nav_axis y, double corner_margin, nav_cell beside, stop *where)
 {
     double share = 0, mean = 0;
     for (int dx = 0, dy = 0;; x.cell += dx, y.cell += dy) {
         if ((beside.x || beside.y) && !nav_grid_can_step(cells, x.cell, y.cell, beside.x, beside.y))
             return stopped(where, share, x.step, y.step);
-        double at_x = next_border(&x), at_y = next_border(&y), next = nav_min(nav_min(at_x, at_y), 1);
+        double at_x = nav_axis_next_border(&x), at_y = nav_axis_next_border(&y), next = nav_min(nav_min(at_x, at_y), 1);
         mean += (next - share) * nav_grid_cost(cells, x.cell, y.cell);
         share = next;
         if (!x.crossings && !y.crossings)
@@ -69,15 +40,11 @@ static double walk(nav_grid_view *cells, axis x, axis y, double corner_margin, n
     }
 }
 
-static bool runs_on_border(const axis *line, double noise)
-{
-    return line->step == 0 && line->cell > 0 && fabs(line->start - line->cell) <= noise;
-}
-
-static double mean_cost(nav_grid_view *cells, axis x, axis y, double noise, double length, stop *where)
+static double mean_cost(nav_grid_view *cells, nav_axis x, nav_axis y, double noise, double length, stop *where)
 {
     /* A point on a wall belongs to the cell after it, so a line from there into the cell before goes through. */
-    int own_x = cell_at(x.start, cells->grid->layout.width), own_y = cell_at(y.start, cells->grid->layout.height);
+    int own_x = nav_cell_at(x.start, cells->grid->layout.width),
+        own_y = nav_cell_at(y.start, cells->grid->layout.height);
     if (own_x > x.cell && nav_grid_is_open(cells, own_x, y.cell) && nav_grid_has_wall(cells, x.cell, y.cell, 1, 0))
         return stopped(where, 0, -1, 0);
     if (own_y > y.cell && nav_grid_is_open(cells, x.cell, own_y) && nav_grid_has_wall(cells, x.cell, y.cell, 0, 1))
@@ -87,7 +54,7 @@ static double mean_cost(nav_grid_view *cells, axis x, axis y, double noise, doub
         return stopped(where, 0, on_x ? x.step : 0, on_y ? y.step : 0);
     }
     double corner_margin = x.step && y.step ? noise * length / fabs(x.change * y.change) : 0;
-    nav_cell beside = {-runs_on_border(&x, noise), -runs_on_border(&y, noise)};
+    nav_cell beside = {-nav_axis_runs_on_border(&x, noise), -nav_axis_runs_on_border(&y, noise)};
     double mean = walk(cells, x, y, corner_margin, beside, where);
     if (!beside.x && !beside.y)
         return mean;
@@ -106,8 +73,8 @@ double nav_grid_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit 
     const nav_grid_layout *layout = &cells->grid->layout;
     nav_point a = nav_grid_to_cells(cells->grid, from), b = nav_grid_to_cells(cells->grid, to);
     double noise = 1e-9 + 1e-15 * (fabs(from.x) + fabs(from.y)) / layout->cell_size;
-    axis x = follow_axis(a.x + 0.5, b.x + 0.5, noise, layout->width);
-    axis y = follow_axis(a.y + 0.5, b.y + 0.5, noise, layout->height);
+    nav_axis x = nav_axis_follow(a.x + 0.5, b.x + 0.5, noise, layout->width);
+    nav_axis y = nav_axis_follow(a.y + 0.5, b.y + 0.5, noise, layout->height);
     if (!x.step && !y.step)
         return 0;
     double length = nav_distance(a, b);

@@ -1,9 +1,13 @@
-/* 64x64 cells of a grid: packed and shared in a tile, or spread out on a canvas while they are being changed. */
+/*
+ * 64x64 cells of a grid: packed and shared in a tile, or spread out on a canvas while they are being changed.
+ * A brick of 16x16x16 voxels is a tile too. Its 256 rows lie end to end, four to a word.
+ */
 #pragma once
 
 #include "engine/maps/areas.h"
 
 enum { NAV_TILE_SHIFT = 6, NAV_TILE = 1 << NAV_TILE_SHIFT, NAV_TILE_CELLS = NAV_TILE * NAV_TILE };
+enum { NAV_BRICK_SHIFT = 4, NAV_BRICK = 1 << NAV_BRICK_SHIFT, NAV_BRICK_LAYER = NAV_BRICK * NAV_BRICK };
 
 typedef struct {
     double cost;
@@ -39,12 +43,20 @@ extern const nav_tile nav_solid_tile;
 
 void nav_tile_unpack(const nav_tile *tile, nav_canvas *canvas);
 /* NULL when memory runs out. */
+typedef nav_tile *nav_packer(const nav_canvas *canvas);
 nav_tile *nav_tile_pack(const nav_canvas *canvas);
+nav_tile *nav_brick_pack(const nav_canvas *canvas);
 bool nav_tile_equal(const nav_tile *a, const nav_tile *b);
 /* Brings open_by_column, open_count, min_cost and max_cost into line with `open` and the terrains. */
 void nav_tile_measure(nav_tile *tile);
 /* For an open cell. */
 uint16_t nav_tile_region(const nav_tile *tile, int x, int y);
+/* For nav_chunks_tally; it flags the tiles with walls. */
+void nav_tile_tally(const void *chunk, nav_tally *tally);
+
+/* docs/storage.md gives the format, which stored maps depend on. The canvas comes with no walls. */
+void nav_tile_save(const nav_tile *tile, nav_sink *sink);
+nav_status nav_tile_load(nav_source *source, const nav_areas *areas, nav_canvas *canvas);
 
 static inline bool nav_bit(const uint64_t *bitmap, int x, int y)
 {
@@ -67,4 +79,25 @@ static inline unsigned nav_cell_in_tile(int x, int y)
 static inline const nav_terrain *nav_tile_terrain(const nav_tile *tile, unsigned cell)
 {
     return &tile->terrains[tile->terrain_of ? tile->terrain_of[cell] : 0];
+}
+
+static inline bool nav_tile_is_open(const nav_tile *tile, unsigned cell)
+{
+    return tile->open[cell / NAV_TILE] >> cell % NAV_TILE & 1;
+}
+
+static inline void nav_canvas_set(nav_canvas *canvas, unsigned cell, bool open, nav_terrain terrain)
+{
+    uint64_t bit = 1ULL << cell % NAV_TILE, *word = &canvas->open[cell / NAV_TILE];
+    *word = open ? *word | bit : *word & ~bit;
+    canvas->cost[cell] = terrain.cost;
+    canvas->area[cell] = terrain.area;
+}
+
+/* For a map whose coordinates reach `furthest` from 0. */
+static inline nav_status nav_check_cell_size(double cell_size, double furthest, nav_error *error)
+{
+    if (cell_size < 1e-5 || cell_size < furthest * 1e-11)
+        return NAV_FAIL_AT(error, "cell_size", NAV_INVALID, "is too small to tell cells apart in answers");
+    return NAV_OK;
 }

@@ -1,7 +1,7 @@
-#include "engine/maps/grid/tile.h"
+#include "engine/maps/tiles/tile.h"
 
-#include "engine/base/union_find.h"
 #include "engine/geometry/point.h"
+#include "engine/maps/tiles/regions.h"
 
 static const nav_bitmap no_walls;
 static const nav_terrain plain_ground = {.cost = 1};
@@ -56,54 +56,6 @@ void nav_tile_measure(nav_tile *tile)
     }
 }
 
-static uint64_t run_starts(const uint64_t *open, const uint64_t *east_walls, int y)
-{
-    return open[y] & ~((open[y] & ~east_walls[y]) << 1);
-}
-
-static unsigned run_at(const nav_tile *tile, int x, int y)
-{
-    uint64_t starts = run_starts(tile->open, tile->east_walls, y) & nav_bit_span(0, x);
-    return tile->first_run[y] + (unsigned)__builtin_popcountll(starts) - 1;
-}
-
-uint16_t nav_tile_region(const nav_tile *tile, int x, int y)
-{
-    return tile->region_count > 1 ? tile->region_of_run[run_at(tile, x % NAV_TILE, y % NAV_TILE)] : 0;
-}
-
-static void number_region(nav_tile *tile, uint32_t *sets, uint16_t *regions, unsigned run)
-{
-    uint32_t root = nav_set_of(sets, run);
-    if (regions[root] == UINT16_MAX)
-        regions[root] = tile->region_count++;
-    regions[run] = regions[root];
-}
-
-/* A diagonal step needs the straight ones beside it, so four neighbours decide what is connected. */
-static void find_regions(nav_tile *tile, uint16_t *regions, unsigned run_count)
-{
-    uint32_t sets[NAV_TILE_CELLS];
-    nav_sets_init(sets, run_count);
-    memset(regions, 0xFF, run_count * sizeof *regions);
-    for (int y = 1; y < NAV_TILE; y++) {
-        uint64_t joined = tile->open[y] & tile->open[y - 1] & ~tile->south_walls[y - 1];
-        uint64_t news = ~(joined << 1) | run_starts(tile->open, tile->east_walls, y) |
-                        run_starts(tile->open, tile->east_walls, y - 1);
-        for (joined &= news; joined; joined &= joined - 1)
-            nav_sets_join(sets, run_at(tile, __builtin_ctzll(joined), y), run_at(tile, __builtin_ctzll(joined), y - 1));
-    }
-    for (int y = 0; y < NAV_TILE; y++) {
-        bool on_edge = y == 0 || y == NAV_TILE - 1;
-        uint64_t border = on_edge ? run_starts(tile->open, tile->east_walls, y) : tile->open[y] & (1 | 1ULL << 63);
-        for (; border; border &= border - 1)
-            number_region(tile, sets, regions, run_at(tile, __builtin_ctzll(border), y));
-    }
-    tile->border_regions = tile->region_count;
-    for (unsigned run = 0; run < run_count; run++)
-        number_region(tile, sets, regions, run);
-}
-
 typedef struct {
     uint16_t count;
     uint16_t first_cell[NAV_TILE_CELLS], of_cell[NAV_TILE_CELLS];
@@ -144,16 +96,19 @@ static void *append(char **end, const void *bytes, size_t size)
     return bytes ? memcpy(start, bytes, size) : start;
 }
 
-nav_tile *nav_tile_pack(const nav_canvas *canvas)
+/* `row_ends` is NULL for a grid's tile, whose walls are the canvas's. */
+static nav_tile *pack(const nav_canvas *canvas, const uint64_t *row_ends, nav_region_finder *find_regions)
 {
     terrain_list list;
     list_terrains(canvas, &list);
     nav_tile head = nav_solid_tile;
+    head.east_walls = row_ends ? row_ends : no_walls;
     unsigned run_count = 0;
     for (int y = 0; y < NAV_TILE; y++) {
         head.first_run[y] = (uint16_t)run_count;
-        run_count += (unsigned)__builtin_popcountll(run_starts(canvas->open, canvas->east_walls, y));
-        head.has_walls |= canvas->east_walls[y] || canvas->south_walls[y];
+        run_count +=
+            (unsigned)__builtin_popcountll(nav_run_starts(canvas->open, row_ends ? row_ends : canvas->east_walls, y));
+        head.has_walls |= !row_ends && (canvas->east_walls[y] || canvas->south_walls[y]);
     }
     nav_tile *tile = nav_chunk_create(sizeof head + list.count * sizeof(nav_terrain) +
                                       (head.has_walls ? 2 * sizeof(nav_bitmap) : 0) +
@@ -181,6 +136,18 @@ nav_tile *nav_tile_pack(const nav_canvas *canvas)
     return tile;
 }
 
+nav_tile *nav_tile_pack(const nav_canvas *canvas)
+{
+    return pack(canvas, NULL, nav_tile_find_regions);
+}
+
+nav_tile *nav_brick_pack(const nav_canvas *canvas)
+{
+#define FOUR(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+    static const nav_bitmap row_ends = {FOUR(FOUR(FOUR(NAV_BRICK_ROW_ENDS)))};
+    return pack(canvas, row_ends, nav_brick_find_regions);
+}
+
 bool nav_tile_equal(const nav_tile *a, const nav_tile *b)
 {
     bool equal = a->terrain_count == b->terrain_count && memcmp(a->open, b->open, sizeof(nav_bitmap)) == 0 &&
@@ -189,4 +156,13 @@ bool nav_tile_equal(const nav_tile *a, const nav_tile *b)
     for (unsigned i = 0; equal && i < a->terrain_count; i++)
         equal = a->terrains[i].cost == b->terrains[i].cost && a->terrains[i].area == b->terrains[i].area;
     return equal && (!a->terrain_of || memcmp(a->terrain_of, b->terrain_of, NAV_TILE_CELLS * sizeof(uint16_t)) == 0);
+}
+
+void nav_tile_tally(const void *chunk, nav_tally *tally)
+{
+    const nav_tile *tile = chunk;
+    tally->walkable += tile->open_count;
+    tally->flagged += tile->has_walls;
+    tally->min_cost = nav_min(tally->min_cost, tile->min_cost);
+    tally->max_cost = nav_max(tally->max_cost, tile->max_cost);
 }
