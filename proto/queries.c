@@ -61,7 +61,7 @@ static const nav_member path_members[] = {
     {"max_cost", &nav_number_type, AT(path.bounds.cost)},
     {"max_depth", &nav_whole_type, AT(path.bounds.depth)},
     {"max_expansions", &nav_whole_type, AT(path.bounds.expansions)},
-    {"heading", &nav_refused_type},
+    {"heading", &nav_number_type, AT(path.heading), .min = -INFINITY, .is_magnitude = true},
     SHARED_MEMBERS(path),
 };
 
@@ -72,10 +72,19 @@ static const nav_member matrix_members[] = {
     SHARED_MEMBERS(matrix),
 };
 
+static nav_status decode_heading(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    static const nav_member heading = {.type = &nav_number_type, .min = -INFINITY, .is_magnitude = true};
+    return nav_number_type.decode(in, &heading, value, out);
+}
+
+static const nav_type heading_type = {decode_heading, sizeof(double), NAV_AS_SCALAR, NULL};
+static const nav_type headings_type = NAV_LIST_OF(heading_type);
+
 static const nav_member flow_members[] = {
     {"table", &nav_text_type, AT(table), .required = true},
     {"points", &nav_points_type, AT(flow.points), .required = true},
-    {"headings", &nav_refused_type},
+    {"headings", &headings_type, AT(flow.headings)},
     SHARED_MEMBERS(flow),
 };
 

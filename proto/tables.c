@@ -8,7 +8,7 @@
 typedef struct {
     int type;
     nav_shapes goals, rooms;
-    double order;
+    double order, turn_radius;
     nav_filter filter;
 } definition;
 
@@ -18,10 +18,21 @@ static const nav_member members[] = {
     {"order", &nav_whole_type, offsetof(definition, order), .min = 1, .max = 2},
     {"rooms", &nav_shapes_type, offsetof(definition, rooms)},
     {"compact", &nav_refused_type},
-    {"turn_radius", &nav_refused_type},
+    {"turn_radius", &nav_number_type, offsetof(definition, turn_radius), .is_magnitude = true},
     {.group = nav_filter_members, .offset = offsetof(definition, filter)},
     {0},
 };
+
+static const char *first_field_member(const definition *given, const nav_table_spec *defaults)
+{
+    if (given->goals.count)
+        return "goals";
+    if (given->order != defaults->order)
+        return "order";
+    if (given->turn_radius > 0)
+        return "turn_radius";
+    return nav_filter_first_member(&given->filter);
+}
 
 static nav_status decode_into(nav_table_spec *spec, nav_bytes body, const nav_limits *limits, nav_error *error)
 {
@@ -32,9 +43,7 @@ static nav_status decode_into(nav_table_spec *spec, nav_bytes body, const nav_li
     NAV_TRY(nav_decode_object(&in, members, value, &given));
     const char *stray = given.type != NAV_CLUSTERS_TABLE && given.rooms.count ? "rooms" : NULL;
     if (given.type != NAV_FMM_TABLE && !stray)
-        stray = given.goals.count            ? "goals"
-                : given.order != spec->order ? "order"
-                                             : nav_filter_first_member(&given.filter);
+        stray = first_field_member(&given, spec);
     if (stray)
         return NAV_FAIL_AT(error, stray, NAV_UNSUPPORTED, "has no meaning for a %s table",
                            nav_table_type_names[given.type]);
@@ -42,6 +51,7 @@ static nav_status decode_into(nav_table_spec *spec, nav_bytes body, const nav_li
     spec->goals = given.goals;
     spec->rooms = given.rooms;
     spec->order = (int)given.order;
+    spec->turn_radius = given.turn_radius;
     spec->filter = given.filter;
     return NAV_OK;
 }

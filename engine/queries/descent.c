@@ -11,17 +11,25 @@ static nav_status take_descent(nav_trip *trip, const nav_descent *descent)
     path->reason = NAV_DISCONNECTED;
     if (path->points.count == 0)
         return NAV_OK;
-    NAV_TRY(nav_polyline_simplify(trip->view, &path->points, descent->tolerance));
+    if (descent->tolerance > 0)
+        NAV_TRY(nav_polyline_simplify(trip->view, &path->points, descent->tolerance));
     path->cost = nav_polyline_cost(trip->view, path->points);
     path->found = path->cost <= nav_cost_allowance(trip->query->bounds.cost);
     path->reason = path->found ? NAV_NO_REASON : NAV_MAX_COST;
     return NAV_OK;
 }
 
-nav_status nav_trip_descend(nav_trip *trip)
+nav_status nav_trip_descend(nav_trip *trip, nav_error *error)
 {
+    const nav_table *table = trip->context->field;
+    if (!isnan(trip->query->heading))
+        NAV_TRY(nav_require_facing(table, "heading", error));
+    if (table->spec->turn_radius > 0 && trip->query->smooth != NAV_SMOOTH_NONE)
+        return NAV_FAIL_AT(error, "smooth", NAV_UNSUPPORTED, "would cut the turns that the table's turn_radius needs");
+    if (trip->start.node == NAV_NO_NODE)
+        return NAV_OK;
     nav_descent descent;
-    NAV_TRY(nav_field_descend(trip->context->field, trip->view, trip->start, NAV_ANY_HEADING, &descent));
+    NAV_TRY(nav_field_descend(table, trip->view, trip->start, trip->query->heading, &descent));
     return take_descent(trip, &descent);
 }
 

@@ -11,18 +11,31 @@ nav_status nav_open_field_view(const nav_context *context, const nav_filter *fil
     return nav_view_set_snap_height(view, filter, error);
 }
 
+nav_status nav_require_facing(const nav_table *table, const char *member, nav_error *error)
+{
+    if (table->spec->turn_radius == 0)
+        return NAV_FAIL_AT(error, member, NAV_UNSUPPORTED, "the table has no facing; PUT one with a turn_radius");
+    return NAV_OK;
+}
+
 nav_status nav_find_flow(const nav_context *context, const nav_flow_query *query, nav_flow *flow, nav_error *error)
 {
     nav_view view;
     nav_spot *spots;
     NAV_TRY(nav_open_field_view(context, &query->walker.filter, &view, error));
+    const double *headings = query->headings.items;
+    if (headings)
+        NAV_TRY(nav_require_facing(context->field, "headings", error));
+    if (headings && query->headings.count != query->points.count)
+        return NAV_FAIL_AT(error, "headings", NAV_INVALID, "needs one for each of the %zu points", query->points.count);
     NAV_TRY(nav_locate_ends(&view, query->points, "points", query->walker.snap, &spots, error));
     flow->times = nav_arena_alloc(&context->scratch->arena, query->points.count, sizeof *flow->times);
     flow->directions = nav_arena_alloc(&context->scratch->arena, query->points.count, sizeof *flow->directions);
     if (!flow->times || !flow->directions)
         return NAV_NO_MEMORY;
     for (size_t i = 0; i < query->points.count && nav_view_spend(&view, 8); i++)
-        if (!nav_field_sample(context->field, &view, spots[i], NAV_ANY_HEADING, &flow->times[i], &flow->directions[i]))
+        if (!nav_field_sample(context->field, &view, spots[i], headings ? headings[i] : NAV_ANY_HEADING,
+                              &flow->times[i], &flow->directions[i]))
             flow->times[i] = INFINITY;
     return view.status;
 }

@@ -41,7 +41,7 @@ nav_status nav_trip_take_route(nav_trip *trip, const nav_route *route);
 /* Looks for a path to the goals by the trip's algorithm, and leaves that or a reason in the trip's path. */
 nav_status nav_trip_attempt(nav_trip *trip, const nav_goals *goals);
 /* By Fast Marching: down the context's table, or down a field that is marched from the goals for this trip alone. */
-nav_status nav_trip_descend(nav_trip *trip);
+nav_status nav_trip_descend(nav_trip *trip, nav_error *error);
 nav_status nav_trip_march(nav_trip *trip, const nav_goals *goals);
 /* After a failed attempt: the path to the reachable place nearest to a goal. */
 nav_status nav_trip_come_close(nav_trip *trip, const nav_goals *goals);
@@ -58,5 +58,6 @@ nav_status nav_trip_take_course(nav_trip *trip);
 
 /* A view for a query on an FMM table, whose own filter applies. The query may only repeat it. */
 nav_status nav_open_field_view(const nav_context *context, const nav_filter *filter, nav_view *view, nav_error *error);
+nav_status nav_require_facing(const nav_table *table, const char *member, nav_error *error);
 nav_status nav_require_positions(const nav_map *map, const char *what, nav_error *error);
 nav_status nav_require_sight(const nav_map *map, const char *what, nav_error *error);

@@ -197,8 +197,8 @@ nav_status nav_find_path(const nav_context *context, const nav_path_query *query
     if (spots) {
         NAV_TRY(locate_goals(&trip, &spots, error));
         NAV_TRY(nav_trip_run(&trip, spots, query->to_any.items ? query->to_any.count : 1, error));
-    } else if (trip.start.node != NAV_NO_NODE) {
-        NAV_TRY(nav_trip_descend(&trip));
+    } else {
+        NAV_TRY(nav_trip_descend(&trip, error));
     }
     return path->found ? nav_trip_shape(&trip, spots) : view.status;
 }

@@ -35,7 +35,8 @@ static const unsigned options_taken[NAV_ALGORITHM_COUNT] = {
 
 nav_path_query nav_path_query_defaults(void)
 {
-    return (nav_path_query){.weight = 1, .bounds = {INFINITY, INFINITY, INFINITY}, .cut_at = INFINITY};
+    return (nav_path_query){
+        .heading = NAV_ANY_HEADING, .weight = 1, .bounds = {INFINITY, INFINITY, INFINITY}, .cut_at = INFINITY};
 }
 
 bool nav_path_query_suits_table(const nav_path_query *query)
@@ -66,6 +67,8 @@ static nav_status check_goal(const nav_path_query *query, nav_error *error)
         return NAV_FAIL_AT(error, "to", NAV_INVALID, "a path takes one of \"to\", \"to_any\" and \"table\"");
     if (query->to_any.items && query->to_any.count == 0)
         return NAV_FAIL_AT(error, "to_any", NAV_INVALID, "needs at least one place");
+    if (!query->descends && !isnan(query->heading))
+        return NAV_FAIL_AT(error, "heading", NAV_UNSUPPORTED, "needs a \"table\" that was built with a turn_radius");
     if (!query->descends)
         return NAV_OK;
     if (query->algorithm != NAV_AUTO && query->algorithm != NAV_FMM)

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "engine/search/ground.h"
-#include "engine/tables/table.h"
+#include "engine/tables/field/field.h"
 
 /* What a query is answered from. The tables are right for `map`; each is NULL if there is none. */
 typedef struct {
@@ -65,7 +65,8 @@ typedef struct {
     nav_walker walker;
     nav_place from, to;
     nav_places to_any;
-    bool descends; /* follows context->field instead of going to a place */
+    bool descends;  /* follows context->field instead of going to a place */
+    double heading; /* or NAV_ANY_HEADING */
     nav_algorithm algorithm;
     nav_heuristic heuristic;
     double weight;
@@ -114,8 +115,14 @@ nav_status nav_find_matrix(const nav_context *context, const nav_matrix_query *q
                            nav_error *error);
 
 typedef struct {
+    const double *items; /* NULL if none are given */
+    size_t count;
+} nav_headings;
+
+typedef struct {
     nav_walker walker;
     nav_places points;
+    nav_headings headings;
 } nav_flow_query;
 
 typedef struct {

@@ -15,6 +15,8 @@ typedef struct {
     nav_table_type type;
     nav_shapes goals, rooms;
     int order;
+    bool compact;
+    double turn_radius; /* 0 without facing */
     nav_filter filter;
 } nav_table_spec;
 

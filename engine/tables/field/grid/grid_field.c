@@ -165,7 +165,7 @@ static nav_status load(nav_field_table *table, nav_view *view, nav_source *sourc
     return NAV_OK;
 }
 
-static nav_field_extent extent(const nav_map *map)
+nav_field_extent nav_grid_field_extent(const nav_map *map)
 {
     const nav_grid_layout *layout = &nav_grid_of(map)->layout;
     return (nav_field_extent){layout->width, layout->height, 1};
@@ -188,6 +188,6 @@ const nav_field_domain nav_grid_domain = {
     .load = load,
     .sample = nav_grid_field_sample,
     .descend = nav_grid_field_descend,
-    .extent = extent,
+    .extent = nav_grid_field_extent,
     .read_row = read_row,
 };

@@ -47,5 +47,6 @@ nav_status nav_grid_field_march(nav_grid_field *field, nav_view *view, const nav
 nav_status nav_grid_field_repair(nav_grid_field *field, nav_view *view, const nav_start_values *values,
                                  const nav_grid_field *old, bool *repaired);
 
+nav_field_extent nav_grid_field_extent(const nav_map *map);
 /* All infinite. */
 nav_field_tile *nav_field_tile_create(const nav_grid *grid, uint32_t index);

@@ -1,5 +1,5 @@
 /* A fresh march, on flat arrays. It accepts a band of cells at a time, and works out their neighbours together. */
-#include "engine/tables/field/bands.h"
+#include "engine/tables/field/front.h"
 #include "engine/tables/field/grid/internal.h"
 
 /* What `times` holds for a cell that is not accepted. The stencil takes each for "no neighbour". */
@@ -9,7 +9,14 @@
 
 enum { BORDER = 2, BATCH = 256, EAST_WALL = 1, SOUTH_WALL = 2 };
 
+/* The stencils of a batch of cells, a member an array, so that they can be solved side by side. */
 typedef struct {
+    float near[4][BATCH], far[4][BATCH]; /* west, east, north, south */
+    float slowness[BATCH], time[BATCH];
+} stencils;
+
+typedef struct {
+    nav_front front;
     nav_grid_field *field;
     nav_grid_view *cells;
     const nav_start_values *values;
@@ -19,9 +26,9 @@ typedef struct {
     float *slowness; /* NULL if it is `even_slowness` everywhere */
     uint8_t *walls;  /* NULL if there are none */
     float even_slowness;
-    nav_bands bands;
     NAV_ARRAY(uint32_t) accepted;
-    size_t open_count;
+    const float *stop_time;
+    stencils batch;
 } marching;
 
 static uint32_t flat_index(const marching *run, int x, int y)
@@ -40,7 +47,7 @@ static void load_tile(marching *run, nav_cell corner)
     };
     const nav_tile *tile = nav_grid_view_tile(run->cells, corner.x, corner.y);
     nav_cell size = nav_grid_tile_size(run->field->grid, corner);
-    run->open_count += tile->open_count;
+    run->front.expected += tile->open_count;
     for (int y = 0; y < size.y; y++) {
         uint32_t row = flat_index(run, corner.x, corner.y + y);
         for (int x = 0; x < size.x; x += 4) /* what spills past the grid's edge is border, and blocked */
@@ -107,12 +114,6 @@ static nav_status store_window(marching *run)
     }
     return NAV_OK;
 }
-
-/* The stencils of a batch of cells, a member an array, so that they can be solved side by side. */
-typedef struct {
-    float near[4][BATCH], far[4][BATCH]; /* west, east, north, south */
-    float slowness[BATCH], time[BATCH];
-} stencils;
 
 /* Second-order differences hold only over ground of one slowness, and nothing crosses a wall. */
 static void mask_stencils(const marching *run, const uint32_t *cells, size_t count, stencils *batch)
@@ -187,15 +188,16 @@ static nav_status update_cells(marching *run, const uint32_t *cells, size_t coun
     for (size_t i = 0; i < count; i++) {
         if (batch->time[i] >= BLOCKED || (run->times[cells[i]] == SEEDED && !undercuts_seed(run, cells[i], batch, i)))
             continue;
-        if (!nav_bands_push(&run->bands, cells[i], batch->time[i]))
+        if (!nav_bands_push(&run->front.bands, cells[i], batch->time[i]))
             return NAV_NO_MEMORY;
     }
     return NAV_OK;
 }
 
 /* A cell is queued once for each accepted neighbour. Its first band accepts it, at the least of its times there. */
-static nav_status accept_band(marching *run, const nav_band *band, stencils *batch)
+static nav_status accept_band(nav_front *front, const nav_band *band)
 {
+    marching *run = (marching *)front;
     if (!NAV_RESERVE(&run->accepted, band->count))
         return NAV_NO_MEMORY;
     float *times = run->times;
@@ -215,50 +217,45 @@ static nav_status accept_band(marching *run, const nav_band *band, stencils *bat
             waiting_count += times[accepted[i] + steps[side]] > BLOCKED;
         }
         if (waiting_count > BATCH - 4 || i + 1 == count) {
-            NAV_TRY(update_cells(run, waiting, waiting_count, batch));
+            NAV_TRY(update_cells(run, waiting, waiting_count, &run->batch));
             waiting_count = 0;
         }
     }
-    run->march->accepted += count;
-    return nav_scratch_spend(run->cells->view->scratch, 4 + band->count);
+    front->accepted += count;
+    front->done = *run->stop_time < BLOCKED;
+    return NAV_OK;
 }
 
 static nav_status run_march(marching *run)
 {
     const nav_grid *grid = run->field->grid;
     const nav_view *view = run->cells->view;
-    double most_factor = 1;
-    for (size_t area = 0; view->area_factors && area <= nav_areas_count(grid->map.areas); area++)
-        most_factor = isinf(view->area_factors[area]) ? most_factor : nav_max(most_factor, view->area_factors[area]);
-    NAV_TRY(nav_bands_init(&run->bands, NAV_BAND_WIDTH * nav_slowness(view->min_cost), grid->max_cost * most_factor));
+    NAV_TRY(nav_bands_init(&run->front.bands, NAV_BAND_WIDTH * nav_slowness(view->min_cost),
+                           grid->max_cost * nav_most_factor(view)));
     NAV_TRY(load_window(run));
     for (size_t i = 0; i < run->values->count; i++) {
         nav_cell cell = nav_grid_cell(grid, run->values->items[i].node);
         run->times[flat_index(run, cell.x, cell.y)] = SEEDED;
-        if (!nav_bands_push(&run->bands, flat_index(run, cell.x, cell.y), run->values->items[i].time))
+        if (!nav_bands_push(&run->front.bands, flat_index(run, cell.x, cell.y), run->values->items[i].time))
             return NAV_NO_MEMORY;
     }
     nav_cell stop = nav_grid_cell(grid, run->march->stop_at);
-    const float *stop_time = &run->times[run->march->stop_at == NAV_NO_NODE ? 0 : flat_index(run, stop.x, stop.y)];
-    stencils batch = {0};
-    for (size_t turn = 0; *stop_time >= BLOCKED; turn++) {
-        const nav_band *band;
-        NAV_TRY(nav_bands_advance(&run->bands, &band));
-        if (!band)
-            break;
-        NAV_TRY(accept_band(run, band, &batch));
-        if (turn % 64 == 0 && run->march->build)
-            nav_build_report(run->march->build, 0.95 * (double)run->march->accepted / (double)run->open_count);
-    }
+    run->stop_time = &run->times[run->march->stop_at == NAV_NO_NODE ? 0 : flat_index(run, stop.x, stop.y)];
+    NAV_TRY(nav_front_advance(&run->front));
+    run->march->accepted += run->front.accepted;
     return store_window(run);
 }
 
 nav_status nav_grid_field_march(nav_grid_field *field, nav_view *view, const nav_start_values *values, nav_march *march)
 {
-    marching run = {.field = field, .cells = nav_grid_view_of(view), .values = values, .march = march};
+    marching run = {{accept_band, view, march->build},
+                    .field = field,
+                    .cells = nav_grid_view_of(view),
+                    .values = values,
+                    .march = march};
     run.even_slowness = nav_slowness(field->grid->map.min_cost);
     nav_status status = run_march(&run);
-    nav_bands_finish(&run.bands);
+    nav_bands_finish(&run.front.bands);
     nav_free(run.times);
     nav_free(run.slowness);
     nav_free(run.walls);
