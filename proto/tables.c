@@ -9,6 +9,7 @@ typedef struct {
     int type;
     nav_shapes goals, rooms;
     double order, turn_radius;
+    bool compact;
     nav_filter filter;
 } definition;
 
@@ -17,7 +18,7 @@ static const nav_member members[] = {
     {"goals", &nav_goals_type, offsetof(definition, goals)},
     {"order", &nav_whole_type, offsetof(definition, order), .min = 1, .max = 2},
     {"rooms", &nav_shapes_type, offsetof(definition, rooms)},
-    {"compact", &nav_refused_type},
+    {"compact", &nav_flag_type, offsetof(definition, compact)},
     {"turn_radius", &nav_number_type, offsetof(definition, turn_radius), .is_magnitude = true},
     {.group = nav_filter_members, .offset = offsetof(definition, filter)},
     {0},
@@ -29,6 +30,8 @@ static const char *first_field_member(const definition *given, const nav_table_s
         return "goals";
     if (given->order != defaults->order)
         return "order";
+    if (given->compact)
+        return "compact";
     if (given->turn_radius > 0)
         return "turn_radius";
     return nav_filter_first_member(&given->filter);
@@ -52,6 +55,7 @@ static nav_status decode_into(nav_table_spec *spec, nav_bytes body, const nav_li
     spec->rooms = given.rooms;
     spec->order = (int)given.order;
     spec->turn_radius = given.turn_radius;
+    spec->compact = given.compact;
     spec->filter = given.filter;
     return NAV_OK;
 }

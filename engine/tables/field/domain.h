@@ -33,4 +33,4 @@ struct nav_field_domain {
     void (*read_row)(const void *state, nav_view *view, int y, int z, float *times);
 };
 
-extern const nav_field_domain nav_facing_domain, nav_grid_domain;
+extern const nav_field_domain nav_facing_domain, nav_compact_domain, nav_grid_domain;

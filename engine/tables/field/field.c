@@ -1,7 +1,7 @@
 #include "engine/tables/field/domain.h"
 
 /* The first that suits is taken. */
-static const nav_field_domain *const domains[] = {&nav_facing_domain, &nav_grid_domain};
+static const nav_field_domain *const domains[] = {&nav_facing_domain, &nav_compact_domain, &nav_grid_domain};
 
 static const nav_field_domain *domain_for(const nav_table_spec *spec, const nav_map *map)
 {

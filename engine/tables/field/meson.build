@@ -1,5 +1,7 @@
 engine_sources += files(
   'bands.c',
+  'compact/blocks.c',
+  'compact/compact.c',
   'facing/curves.c',
   'facing/descend.c',
   'facing/facing.c',

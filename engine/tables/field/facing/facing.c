@@ -33,13 +33,12 @@ static nav_status begin(nav_field_table *table, nav_view *view, nav_start_values
 {
     nav_facing_field *field = table->state;
     const nav_grid *grid = nav_grid_of(view->map);
-    field->plain = (nav_grid_field){.grid = grid, .goals = table->table.spec->goals};
     field->radius = nav_max(table->table.spec->turn_radius / grid->layout.cell_size, LEAST_RADIUS);
     nav_facing_plan_moves(field);
     field->blocks_across = blocks_along(grid->layout.width);
     field->block_count = field->blocks_across * blocks_along(grid->layout.height);
     field->blocks = nav_alloc_zeroed(field->block_count, sizeof *field->blocks);
-    return field->blocks ? nav_grid_field_find_seeds(&field->plain, view, values) : NAV_NO_MEMORY;
+    return field->blocks ? nav_grid_field_begin(&field->plain, table->table.spec, view, values) : NAV_NO_MEMORY;
 }
 
 static size_t count_bytes(const nav_facing_field *field)
@@ -86,10 +85,7 @@ static void save(const void *state, nav_sink *sink)
 static nav_status load(nav_field_table *table, nav_view *view, nav_source *source)
 {
     nav_facing_field *field = table->state;
-    nav_start_values values = {0};
-    nav_status status = begin(table, view, &values);
-    nav_free(values.items);
-    NAV_TRY(status);
+    NAV_TRY(begin(table, view, NULL));
     for (uint32_t block = 0; block < field->block_count; block++) {
         if (!nav_source_u32(source, 1))
             continue;

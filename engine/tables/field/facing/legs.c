@@ -76,10 +76,7 @@ void nav_facing_try_goal(const nav_facing_field *field, nav_view *view, nav_pose
 
 static uint32_t seeded_from(const nav_facing_field *field, nav_cell cell)
 {
-    const nav_grid_field *plain = &field->plain;
-    nav_node node = nav_grid_node(plain->grid, cell.x, cell.y);
-    const nav_field_seed *seed =
-        plain->seed_count ? bsearch(&node, plain->seeds, plain->seed_count, sizeof *seed, nav_compare_nodes) : NULL;
+    const nav_field_seed *seed = nav_grid_field_seed_at(&field->plain, cell);
     return seed ? seed->goal : UINT32_MAX;
 }
 

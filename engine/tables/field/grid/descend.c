@@ -7,10 +7,7 @@
 /* The goal that a cell has its time from by a straight line, or UINT32_MAX. */
 static uint32_t seeded_from(const nav_grid_field *field, nav_view *view, nav_cell cell, float time)
 {
-    nav_node node = nav_grid_node(field->grid, cell.x, cell.y);
-    const nav_field_seed *seed = NULL;
-    if (time <= field->latest_seed && field->seed_count)
-        seed = bsearch(&node, field->seeds, field->seed_count, sizeof *seed, nav_compare_nodes);
+    const nav_field_seed *seed = time <= field->latest_seed ? nav_grid_field_seed_at(field, cell) : NULL;
     if (!seed)
         return UINT32_MAX;
     nav_point goal =
@@ -22,9 +19,9 @@ static uint32_t seeded_from(const nav_grid_field *field, nav_view *view, nav_cel
 static double fall(const nav_grid_field *field, nav_grid_view *cells, nav_cell at, float time, int dx, int dy)
 {
     double before =
-        nav_grid_has_wall(cells, at.x, at.y, -dx, -dy) ? INFINITY : nav_grid_field_time(field, at.x - dx, at.y - dy);
+        nav_grid_has_wall(cells, at.x, at.y, -dx, -dy) ? INFINITY : nav_grid_field_read(field, at.x - dx, at.y - dy);
     double after =
-        nav_grid_has_wall(cells, at.x, at.y, dx, dy) ? INFINITY : nav_grid_field_time(field, at.x + dx, at.y + dy);
+        nav_grid_has_wall(cells, at.x, at.y, dx, dy) ? INFINITY : nav_grid_field_read(field, at.x + dx, at.y + dy);
     double earlier = nav_min(before, after), later = nav_max(before, after), drop = time - earlier;
     if (drop <= 0)
         return 0;
@@ -63,7 +60,7 @@ bool nav_grid_field_sample(const void *state, nav_view *view, nav_spot spot, dou
     const nav_grid_field *field = state;
     nav_grid_view *cells = nav_grid_view_of(view);
     nav_cell cell = nav_grid_cell(field->grid, spot.node);
-    float held = nav_grid_field_time(field, cell.x, cell.y);
+    float held = nav_grid_field_read(field, cell.x, cell.y);
     if (held == INFINITY)
         return false;
     nav_point centre = nav_grid_to_world(field->grid, cell.x, cell.y), end;
@@ -113,11 +110,11 @@ nav_status nav_grid_field_descend(const void *state, nav_view *view, nav_spot st
     nav_points *path = &descent->points;
     uint32_t *goal = &descent->goal;
     *descent = (nav_descent){.tolerance = NAV_DESCENT_TOLERANCE * grid->layout.cell_size, .goal = UINT32_MAX};
-    if (nav_grid_field_time(field, cell.x, cell.y) == INFINITY)
+    if (nav_grid_field_read(field, cell.x, cell.y) == INFINITY)
         return NAV_OK;
     nav_point at = nav_minus(nav_grid_to_cells(grid, start.point), (nav_point){cell.x, cell.y, 0}), here = start.point;
     NAV_TRY(add_point(view, path, here));
-    for (float time; (time = nav_grid_field_time(field, cell.x, cell.y)),
+    for (float time; (time = nav_grid_field_read(field, cell.x, cell.y)),
                      (*goal = seeded_from(field, view, cell, time)) == UINT32_MAX;) {
         nav_point direction = downhill(field, nav_grid_view_of(view), cell, time);
         if (direction.x == 0 && direction.y == 0)

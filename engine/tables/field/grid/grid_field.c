@@ -12,8 +12,10 @@ nav_field_tile *nav_field_tile_create(const nav_grid *grid, uint32_t index)
     return tile;
 }
 
-void nav_grid_field_finish(nav_grid_field *field)
+void nav_grid_field_finish(void *state)
 {
+    nav_grid_field *field = state;
+    nav_compact_blocks_finish(&field->compact);
     nav_chunks_finish(&field->tiles);
     nav_free(field->seeds);
     *field = (nav_grid_field){0};
@@ -92,12 +94,14 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, const na
     return NAV_OK;
 }
 
-static nav_status begin(nav_field_table *table, nav_view *view, nav_start_values *values)
+nav_status nav_grid_field_begin(nav_grid_field *field, const nav_table_spec *spec, nav_view *view,
+                                nav_start_values *values)
 {
-    const nav_table_spec *spec = table->table.spec;
-    nav_grid_field *field = table->state;
     *field = (nav_grid_field){.grid = nav_grid_of(view->map), .goals = spec->goals, .order = spec->order};
-    return nav_grid_field_find_seeds(field, view, values);
+    nav_start_values unwanted = {0};
+    nav_status status = nav_grid_field_find_seeds(field, view, values ? values : &unwanted);
+    nav_free(unwanted.items);
+    return status;
 }
 
 static size_t count_bytes(const nav_grid_field *field)
@@ -115,7 +119,7 @@ static nav_status build_field(nav_field_table *table, nav_view *view, const nav_
 {
     nav_grid_field *field = table->state;
     nav_start_values values = {0};
-    nav_status status = begin(table, view, &values);
+    nav_status status = nav_grid_field_begin(field, table->table.spec, view, &values);
     if (status == NAV_OK && old)
         status = nav_grid_field_repair(field, view, &values, old->state, &table->repaired);
     if (status == NAV_OK && !table->repaired) {
@@ -126,11 +130,6 @@ static nav_status build_field(nav_field_table *table, nav_view *view, const nav_
     nav_free(values.items);
     table->table.bytes += count_bytes(field);
     return status;
-}
-
-static void finish(void *state)
-{
-    nav_grid_field_finish(state);
 }
 
 static void save(const void *state, nav_sink *sink)
@@ -147,10 +146,7 @@ static void save(const void *state, nav_sink *sink)
 static nav_status load(nav_field_table *table, nav_view *view, nav_source *source)
 {
     nav_grid_field *field = table->state;
-    nav_start_values values = {0};
-    nav_status status = begin(table, view, &values);
-    nav_free(values.items);
-    NAV_TRY(status);
+    NAV_TRY(nav_grid_field_begin(field, table->table.spec, view, NULL));
     NAV_TRY(nav_chunks_resize(&field->tiles, field->grid->tiles.count));
     for (uint32_t index = 0; index < field->tiles.count; index++) {
         if (!nav_source_u32(source, nav_chunks_get(&field->grid->tiles, index) != NULL))
@@ -171,11 +167,11 @@ nav_field_extent nav_grid_field_extent(const nav_map *map)
     return (nav_field_extent){layout->width, layout->height, 1};
 }
 
-static void read_row(const void *state, nav_view *view, int y, int z, float *times)
+void nav_grid_field_read_row(const void *state, nav_view *view, int y, int z, float *times)
 {
     const nav_grid_field *field = state;
     for (int x = 0; x < field->grid->layout.width; x++)
-        times[x] = (float)(nav_grid_field_time(field, x, y) * field->grid->layout.cell_size);
+        times[x] = (float)(nav_grid_field_read(field, x, y) * field->grid->layout.cell_size);
 }
 
 const nav_field_domain nav_grid_domain = {
@@ -183,11 +179,11 @@ const nav_field_domain nav_grid_domain = {
     .suits = suits,
     .check = check,
     .build = build_field,
-    .finish = finish,
+    .finish = nav_grid_field_finish,
     .save = save,
     .load = load,
     .sample = nav_grid_field_sample,
     .descend = nav_grid_field_descend,
     .extent = nav_grid_field_extent,
-    .read_row = read_row,
+    .read_row = nav_grid_field_read_row,
 };

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "engine/maps/grid/grid_view.h"
+#include "engine/tables/field/compact/blocks.h"
 #include "engine/tables/field/domain.h"
 
 /* Times are in cells times cost, and infinite where no goal can be reached. A tile holds only its part of the grid. */
@@ -26,8 +27,9 @@ typedef struct {
     const nav_grid *grid;
     nav_shapes goals;
     int order;
-    nav_chunks tiles;      /* numbered as the grid's; NULL where all times are infinite */
-    nav_field_seed *seeds; /* sorted; without the cells that a goal covers whole */
+    nav_chunks tiles;           /* numbered as the grid's; NULL where all times are infinite */
+    nav_compact_blocks compact; /* in place of the tiles, in a compact table */
+    nav_field_seed *seeds;      /* sorted; without the cells that a goal covers whole */
     size_t seed_count;
     float latest_seed;
 } nav_grid_field;
@@ -37,7 +39,7 @@ static inline const nav_grid_field *nav_grid_field_of(const nav_table *table)
     return ((const nav_field_table *)table)->state;
 }
 
-/* The cell may be outside the grid. */
+/* From the tiles. The cell may be outside the grid. */
 static inline float nav_grid_field_time(const nav_grid_field *field, int x, int y)
 {
     const nav_field_tile *tile = nav_grid_holds(field->grid, x, y)
@@ -46,10 +48,18 @@ static inline float nav_grid_field_time(const nav_grid_field *field, int x, int 
     return tile ? tile->times[y % NAV_TILE * tile->width + x % NAV_TILE] : INFINITY;
 }
 
+/* The same from a finished field, which may be compact. */
+static inline float nav_grid_field_read(const nav_grid_field *field, int x, int y)
+{
+    if (!field->compact.entries)
+        return nav_grid_field_time(field, x, y);
+    return nav_grid_holds(field->grid, x, y) ? nav_compact_time(&field->compact, x, y) : INFINITY;
+}
+
 /* Marches from the goals only until it has reached `start`. Borrows the goals; finish the field whatever happens. */
 nav_status nav_grid_field_init_towards(nav_grid_field *field, nav_view *view, nav_shapes goals, nav_node start,
                                        size_t *accepted);
-void nav_grid_field_finish(nav_grid_field *field);
+void nav_grid_field_finish(void *state);
 
 /* As nav_field_sample and nav_field_descend, on a nav_grid_field. */
 bool nav_grid_field_sample(const void *state, nav_view *view, nav_spot spot, double heading, double *time,

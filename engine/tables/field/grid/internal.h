@@ -28,6 +28,13 @@ static inline const nav_start_value *nav_start_value_at(const nav_start_values *
                          : NULL;
 }
 
+static inline const nav_field_seed *nav_grid_field_seed_at(const nav_grid_field *field, nav_cell cell)
+{
+    nav_node node = nav_grid_node(field->grid, cell.x, cell.y);
+    return field->seed_count ? bsearch(&node, field->seeds, field->seed_count, sizeof *field->seeds, nav_compare_nodes)
+                             : NULL;
+}
+
 /* Whole tiles, from `low` to `high` inclusive, in cells. */
 typedef struct {
     nav_cell low, high;
@@ -47,6 +54,10 @@ nav_status nav_grid_field_march(nav_grid_field *field, nav_view *view, const nav
 nav_status nav_grid_field_repair(nav_grid_field *field, nav_view *view, const nav_start_values *values,
                                  const nav_grid_field *old, bool *repaired);
 
+/* Sets up a table's field as far as its seeds. The caller frees `values`, which may be NULL. */
+nav_status nav_grid_field_begin(nav_grid_field *field, const nav_table_spec *spec, nav_view *view,
+                                nav_start_values *values);
 nav_field_extent nav_grid_field_extent(const nav_map *map);
+void nav_grid_field_read_row(const void *state, nav_view *view, int y, int z, float *times);
 /* All infinite. */
 nav_field_tile *nav_field_tile_create(const nav_grid *grid, uint32_t index);
