@@ -26,6 +26,7 @@ typedef struct {
     nav_heap heap;
     nav_nodes stack;
     NAV_ARRAY(nav_waiter) waiters;
+    NAV_ARRAY(double) infinities;
     nav_deadline deadline;
     size_t effort;
 } nav_scratch;
@@ -44,6 +45,9 @@ static inline nav_status nav_scratch_spend(nav_scratch *scratch, size_t effort)
     scratch->effort = 0;
     return nav_deadline_check(&scratch->deadline);
 }
+
+/* That many infinite numbers, which the caller must make infinite again. NULL when memory runs out. */
+double *nav_scratch_infinities(nav_scratch *scratch, size_t count);
 
 /* Ends the last job's answers, and gives memory back if the job took an unusual share of the budget. */
 void nav_scratch_reset(nav_scratch *scratch);
