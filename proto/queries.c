@@ -1,6 +1,5 @@
 #include "proto/queries.h"
 
-#include "engine/maps/grid/grid.h"
 #include "proto/answers.h"
 #include "proto/values.h"
 
@@ -224,7 +223,7 @@ nav_status nav_query_check(const nav_query *query, const nav_map *map, nav_error
 {
     if (is_path(query))
         return nav_path_query_check(&query->path, map, error);
-    if (query->table && !query->type->is_download && !nav_grid_of(map))
+    if (query->table && !query->type->is_download && !nav_field_suits(map))
         return NAV_FAIL(error, NAV_UNSUPPORTED, "%s does not work on a %s", query->type->name, map->kind->name);
     return NAV_OK;
 }
@@ -254,8 +253,8 @@ nav_status nav_query_answer(const nav_context *context, const nav_query *query, 
     size_t start = out->size;
     nav_write(out, "{\"version\":");
     nav_write_count(out, version);
-    nav_status status =
-        (query->walker.filter.avoid.count ? answer_avoiding : query->type->answer)(context, query, out, error);
+    bool avoids = query->walker.filter.avoid.count && !query->table; /* a table has seen to what it avoids */
+    nav_status status = (avoids ? answer_avoiding : query->type->answer)(context, query, out, error);
     nav_write(out, "}");
     status = status == NAV_OK ? nav_writer_status(out) : status;
     if (status != NAV_OK) {

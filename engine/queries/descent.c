@@ -1,7 +1,7 @@
 /* Paths by Fast Marching. */
 #include "engine/queries/internal.h"
 #include "engine/queries/polyline.h"
-#include "engine/tables/field/grid/grid_field.h"
+#include "engine/tables/field/lattice/lattice_field.h"
 
 static nav_status take_descent(nav_trip *trip, const nav_descent *descent)
 {
@@ -47,15 +47,15 @@ nav_status nav_trip_march(nav_trip *trip, const nav_goals *goals)
         points[i] = spot->node == nodes.items[i].node ? spot->point : nav_map_position(view->map, nodes.items[i].node);
         shapes[i] = nav_shape_make(NAV_SHAPE_POINT, &points[i], 1, 0);
     }
-    nav_grid_field field;
+    nav_lattice_field field;
     nav_descent descent;
-    nav_status status = nav_grid_field_init_towards(&field, view, (nav_shapes){shapes, nodes.count}, trip->start.node,
-                                                    &trip->path->expanded);
+    nav_status status = nav_lattice_field_init_towards(&field, view, (nav_shapes){shapes, nodes.count},
+                                                       trip->start.node, &trip->path->expanded);
     if (status == NAV_OK)
-        status = nav_grid_field_descend(&field, view, trip->start, NAV_ANY_HEADING, &descent);
+        status = nav_lattice_field_descend(&field, view, trip->start, NAV_ANY_HEADING, &descent);
     if (status == NAV_OK)
         status = take_descent(trip, &descent);
-    nav_grid_field_finish(&field);
+    nav_lattice_field_finish(&field);
     if (status == NAV_OK && trip->path->goal < nodes.count)
         trip->path->goal = nodes.items[trip->path->goal].goal;
     return status;

@@ -84,8 +84,8 @@ static nav_status check_algorithm(const nav_path_query *query, const nav_map *ma
 {
     nav_algorithm algorithm = query->descends ? NAV_FMM : query->algorithm;
     const char *name = nav_algorithm_names[algorithm];
-    bool needs_grid = algorithm == NAV_FMM || algorithm == NAV_JPS;
-    if ((needs_grid && !nav_grid_of(map)) || (algorithm == NAV_FLOYD_WARSHALL && !nav_graph_of(map)) ||
+    if ((algorithm == NAV_FMM && !nav_field_suits(map)) || (algorithm == NAV_JPS && !nav_grid_of(map)) ||
+        (algorithm == NAV_FLOYD_WARSHALL && !nav_graph_of(map)) ||
         (algorithm == NAV_POLYANYA && map->kind != &nav_mesh_kind))
         return NAV_FAIL_AT(error, query->descends ? "table" : "algorithm", NAV_UNSUPPORTED, "%s does not work on a %s",
                            name, map->kind->name);

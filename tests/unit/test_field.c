@@ -1,5 +1,5 @@
 /* The Fast Marching table: its accuracy, and the paths that descend it. */
-#include "engine/tables/field/grid/grid_field.h"
+#include "engine/tables/field/lattice/lattice_field.h"
 #include "tests/unit/random_maps.h"
 
 START_TEST(open_ground_is_exact_near_the_goal_and_close_far_away)
@@ -12,7 +12,8 @@ START_TEST(open_ground_is_exact_near_the_goal_and_close_far_away)
     nav_table *table = make_table(spec, map, NULL);
     for (int y = 0; y < 283; y++) {
         for (int x = 0; x < 301; x++) {
-            double exact = hypot(x - goal.x, y - goal.y), time = nav_grid_field_time(nav_grid_field_of(table), x, y);
+            double exact = hypot(x - goal.x, y - goal.y),
+                   time = nav_lattice_field_time(nav_lattice_field_of(table), (nav_site){{x, y}});
             double share = exact <= 8 ? 1e-7 : order == 2 && exact >= 20 ? 0.0025 : 0.02;
             EXPECT(close_to(time, exact, share), "at %d, %d: %.9g for %.9g", x, y, time, exact);
         }
@@ -22,10 +23,10 @@ START_TEST(open_ground_is_exact_near_the_goal_and_close_far_away)
     nav_map_release(map);
 }
 
-static void expect_descent(const nav_grid_field *field, nav_view *view, nav_spot start, bool reachable)
+static void expect_descent(const nav_lattice_field *field, nav_view *view, nav_spot start, bool reachable)
 {
     nav_descent descent;
-    EXPECT_OK(nav_grid_field_descend(field, view, start, NAV_ANY_HEADING, &descent));
+    EXPECT_OK(nav_lattice_field_descend(field, view, start, NAV_ANY_HEADING, &descent));
     nav_points path = descent.points;
     uint32_t goal = descent.goal;
     EXPECT((path.count > 0) == reachable, "from %g, %g", start.point.x, start.point.y);
@@ -61,7 +62,7 @@ START_TEST(every_descent_arrives_without_touching_a_wall)
         nav_spot start = {node, {cell.x, cell.y, 0}};
         if (one_in(2))
             start.point = (nav_point){cell.x + random_between(-0.49, 0.49), cell.y + random_between(-0.49, 0.49), 0};
-        expect_descent(nav_grid_field_of(table), &view, start, to_a[node] < INFINITY || to_b[node] < INFINITY);
+        expect_descent(nav_lattice_field_of(table), &view, start, to_a[node] < INFINITY || to_b[node] < INFINITY);
     }
     nav_free(to_a);
     nav_free(to_b);
@@ -82,12 +83,12 @@ START_TEST(a_march_towards_one_start_gives_it_the_time_of_the_whole_field)
     for (int i = 0; i < 20; i++) {
         nav_node start = random_node(&view);
         nav_cell cell = nav_grid_cell(nav_grid_of(map), start);
-        nav_grid_field field;
+        nav_lattice_field field;
         size_t accepted;
-        EXPECT_OK(nav_grid_field_init_towards(&field, &view, spec->goals, start, &accepted));
-        ck_assert(nav_grid_field_time(&field, cell.x, cell.y) ==
-                  nav_grid_field_time(nav_grid_field_of(table), cell.x, cell.y));
-        nav_grid_field_finish(&field);
+        EXPECT_OK(nav_lattice_field_init_towards(&field, &view, spec->goals, start, &accepted));
+        ck_assert(nav_lattice_field_time(&field, (nav_site){{cell.x, cell.y}}) ==
+                  nav_lattice_field_time(nav_lattice_field_of(table), (nav_site){{cell.x, cell.y}}));
+        nav_lattice_field_finish(&field);
     }
     nav_table_release(table);
     nav_table_spec_release(spec);

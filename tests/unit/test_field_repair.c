@@ -1,5 +1,5 @@
 /* A repaired Fast Marching table against a fresh one, bit for bit. */
-#include "engine/tables/field/grid/grid_field.h"
+#include "engine/tables/field/lattice/lattice_field.h"
 #include "tests/unit/random_maps.h"
 
 static nav_table_spec *random_spec(grid_style style, int order)
@@ -28,11 +28,12 @@ static nav_table_spec *random_spec(grid_style style, int order)
 
 static void expect_same_times(const nav_table *table, const nav_table *expected, int round)
 {
-    const nav_grid_field *a = nav_grid_field_of(table), *b = nav_grid_field_of(expected);
-    for (int y = 0; y < a->grid->layout.height; y++)
-        for (int x = 0; x < a->grid->layout.width; x++)
-            EXPECT(nav_grid_field_time(a, x, y) == nav_grid_field_time(b, x, y), "round %d at %d, %d: %.9g for %.9g",
-                   round, x, y, nav_grid_field_time(a, x, y), nav_grid_field_time(b, x, y));
+    const nav_lattice_field *a = nav_lattice_field_of(table), *b = nav_lattice_field_of(expected);
+    for (int y = 0; y < a->lattice.size.y; y++)
+        for (int x = 0; x < a->lattice.size.x; x++)
+            EXPECT(nav_lattice_field_time(a, (nav_site){{x, y}}) == nav_lattice_field_time(b, (nav_site){{x, y}}),
+                   "round %d at %d, %d: %.9g for %.9g", round, x, y, nav_lattice_field_time(a, (nav_site){{x, y}}),
+                   nav_lattice_field_time(b, (nav_site){{x, y}}));
 }
 
 START_TEST(repairs_follow_any_edits)
@@ -81,9 +82,9 @@ START_TEST(a_room_that_is_shut_loses_its_times_and_gets_them_back)
     set_block(&map, (nav_cell){131, 120}, (nav_cell){149, 120}, NAV_NO);
     nav_table *reopened = make_table(spec, map, shut);
     ck_assert(((nav_field_table *)shut)->repaired && ((nav_field_table *)reopened)->repaired);
-    ck_assert(isinf(nav_grid_field_time(nav_grid_field_of(shut), 140, 130)));
-    ck_assert_ptr_eq(nav_chunks_get(&nav_grid_field_of(shut)->tiles, 0),
-                     nav_chunks_get(&nav_grid_field_of(open)->tiles, 0));
+    ck_assert(isinf(nav_lattice_field_time(nav_lattice_field_of(shut), (nav_site){{140, 130}})));
+    ck_assert_ptr_eq(nav_chunks_get(&nav_lattice_field_of(shut)->tiles, 0),
+                     nav_chunks_get(&nav_lattice_field_of(open)->tiles, 0));
     expect_same_times(reopened, open, 0);
     nav_table_release(open);
     nav_table_release(shut);

@@ -3,9 +3,6 @@
 
 #include "engine/tables/field/field.h"
 
-/* In cells: how far a simplified descent may stray from the field's own line. */
-#define NAV_DESCENT_TOLERANCE 0.1
-
 typedef struct nav_field_domain nav_field_domain;
 
 typedef struct {
@@ -29,8 +26,8 @@ struct nav_field_domain {
                    nav_point *direction);
     nav_status (*descend)(const void *state, nav_view *view, nav_spot start, double heading, nav_descent *descent);
     /* NULL off a lattice. */
-    nav_field_extent (*extent)(const nav_map *map);
+    nav_field_extent (*extent)(const void *state);
     void (*read_row)(const void *state, nav_view *view, int y, int z, float *times);
 };
 
-extern const nav_field_domain nav_facing_domain, nav_compact_domain, nav_grid_domain;
+extern const nav_field_domain nav_facing_domain, nav_compact_domain, nav_lattice_domain;

@@ -1,7 +1,9 @@
 #include "engine/tables/field/domain.h"
 
+#include "engine/maps/grid/grid.h"
+
 /* The first that suits is taken. */
-static const nav_field_domain *const domains[] = {&nav_facing_domain, &nav_compact_domain, &nav_grid_domain};
+static const nav_field_domain *const domains[] = {&nav_facing_domain, &nav_compact_domain, &nav_lattice_domain};
 
 static const nav_field_domain *domain_for(const nav_table_spec *spec, const nav_map *map)
 {
@@ -9,6 +11,11 @@ static const nav_field_domain *domain_for(const nav_table_spec *spec, const nav_
         if (domains[i]->suits(spec, map))
             return domains[i];
     return NULL;
+}
+
+bool nav_field_suits(const nav_map *map)
+{
+    return domain_for(&(nav_table_spec){0}, map);
 }
 
 static const nav_field_table *field_of(const nav_table *table)
@@ -39,7 +46,7 @@ nav_status nav_field_descend(const nav_table *table, nav_view *view, nav_spot st
 nav_field_extent nav_field_extent_of(const nav_table *table)
 {
     const nav_field_domain *domain = field_of(table)->domain;
-    return domain->extent ? domain->extent(table->map) : (nav_field_extent){0};
+    return domain->extent ? domain->extent(field_of(table)->state) : (nav_field_extent){0};
 }
 
 void nav_field_read_row(const nav_table *table, nav_view *view, int y, int z, float *times)
@@ -51,10 +58,13 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, const na
 {
     const nav_field_domain *domain = domain_for(spec, map);
     if (!domain)
-        return NAV_FAIL_AT(error, "type", NAV_UNSUPPORTED, "an fmm table needs a grid, and this map is a %s",
-                           map->kind->name);
+        return NAV_FAIL_AT(error, "type", NAV_UNSUPPORTED,
+                           "an fmm table needs a grid, a voxel map or a mesh, and this map is a %s", map->kind->name);
     if (spec->goals.count == 0)
         return NAV_FAIL_AT(error, "goals", NAV_INVALID, "needs at least one point or shape");
+    if ((spec->compact || spec->turn_radius > 0) && !nav_grid_of(map))
+        return NAV_FAIL_AT(error, spec->compact ? "compact" : "turn_radius", NAV_UNSUPPORTED,
+                           "works on grids only, and this map is a %s", map->kind->name);
     NAV_TRY(domain->check(spec, map, limits, error));
     nav_scratch scratch = {0};
     nav_view view;

@@ -1,6 +1,6 @@
 #include "engine/tables/field/compact/blocks.h"
 
-#include "engine/tables/field/stencil.h"
+#include "engine/tables/field/lattice/stencil.h"
 
 enum { SIDE = NAV_COMPACT_SIDE, CELLS = NAV_COMPACT_CELLS, FORM_BITS = 3, FORM_MASK = (1 << FORM_BITS) - 1 };
 

@@ -1,5 +1,6 @@
 /* A grid's field that is marched whole and then packed. It is read as the whole one is. */
-#include "engine/tables/field/grid/internal.h"
+#include "engine/maps/grid/grid_view.h"
+#include "engine/tables/field/lattice/internal.h"
 
 enum { SIDE = NAV_COMPACT_SIDE, RIM = 2, PADDED = SIDE + 2 * RIM };
 
@@ -15,7 +16,7 @@ static bool suits(const nav_table_spec *spec, const nav_map *map)
 
 static nav_status check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)
 {
-    return nav_grid_domain.check(spec, map, limits, error);
+    return nav_lattice_domain.check(spec, map, limits, error);
 }
 
 /* How much later than its earliest neighbour a cell is. It is infinite if the cell is not reached. */
@@ -34,15 +35,15 @@ static float drop_from(nav_grid_view *cells, nav_cell cell, const float *time)
  * No time moves by half the drop from it or to it, so each cell keeps an earlier neighbour and every descent still
  * arrives. A seed is known by its exact time.
  */
-static nav_status pack_block(const nav_grid_field *field, nav_grid_view *cells, nav_compact_blocks *blocks,
+static nav_status pack_block(const nav_lattice_field *field, nav_grid_view *cells, nav_compact_blocks *blocks,
                              uint32_t block)
 {
     int left = (int)(block % blocks->across) * SIDE - RIM, top = (int)(block / blocks->across) * SIDE - RIM;
-    if (!nav_chunks_get(&field->tiles, nav_grid_tile_index(field->grid, left + RIM, top + RIM)))
+    if (!nav_chunks_get(&field->tiles, nav_grid_tile_index(cells->grid, left + RIM, top + RIM)))
         return NAV_OK;
     float around[PADDED * PADDED], drops[PADDED * PADDED], times[NAV_COMPACT_CELLS], tolerances[NAV_COMPACT_CELLS];
     for (int i = 0; i < PADDED * PADDED; i++)
-        around[i] = nav_grid_field_time(field, left + i % PADDED, top + i / PADDED);
+        around[i] = nav_lattice_field_time(field, (nav_site){{left + i % PADDED, top + i / PADDED}});
     for (int y = 1; y < PADDED - 1; y++)
         for (int x = 1; x < PADDED - 1; x++)
             drops[y * PADDED + x] = drop_from(cells, (nav_cell){left + x, top + y}, &around[y * PADDED + x]);
@@ -53,7 +54,7 @@ static nav_status pack_block(const nav_grid_field *field, nav_grid_view *cells, 
         times[i] = around[y * PADDED + x];
         tolerances[i] = nav_lesser(0.45F * nav_lesser(least, *drop),
                                    TOLERANCE * nav_slowness(nav_grid_cost(cells, left + x, top + y)));
-        if (times[i] <= field->latest_seed && nav_grid_field_seed_at(field, (nav_cell){left + x, top + y}))
+        if (times[i] <= field->latest_seed && nav_lattice_field_seed_at(field, (nav_site){{left + x, top + y}}))
             tolerances[i] = 0;
     }
     NAV_TRY(nav_compact_blocks_add(blocks, block, times, tolerances));
@@ -62,7 +63,7 @@ static nav_status pack_block(const nav_grid_field *field, nav_grid_view *cells, 
 
 static void count_bytes(nav_field_table *table)
 {
-    nav_grid_field *field = table->state;
+    nav_lattice_field *field = table->state;
     table->table.bytes = field->seed_count * sizeof *field->seeds + nav_compact_blocks_trim(&field->compact);
 }
 
@@ -70,9 +71,9 @@ static void count_bytes(nav_field_table *table)
 static nav_status build_field(nav_field_table *table, nav_view *view, const nav_field_table *old,
                               const nav_build *build)
 {
-    nav_grid_field *field = table->state;
-    NAV_TRY(nav_grid_domain.build(table, view, NULL, build));
-    NAV_TRY(nav_compact_blocks_init(&field->compact, field->grid->layout.width, field->grid->layout.height));
+    nav_lattice_field *field = table->state;
+    NAV_TRY(nav_lattice_domain.build(table, view, NULL, build));
+    NAV_TRY(nav_compact_blocks_init(&field->compact, field->lattice.size.x, field->lattice.size.y));
     for (uint32_t block = 0; block < field->compact.count; block++)
         NAV_TRY(pack_block(field, nav_grid_view_of(view), &field->compact, block));
     nav_chunks_finish(&field->tiles);
@@ -82,29 +83,29 @@ static nav_status build_field(nav_field_table *table, nav_view *view, const nav_
 
 static void save(const void *state, nav_sink *sink)
 {
-    nav_compact_blocks_save(&((const nav_grid_field *)state)->compact, sink);
+    nav_compact_blocks_save(&((const nav_lattice_field *)state)->compact, sink);
 }
 
 static nav_status load(nav_field_table *table, nav_view *view, nav_source *source)
 {
-    nav_grid_field *field = table->state;
-    NAV_TRY(nav_grid_field_begin(field, table->table.spec, view, NULL));
-    NAV_TRY(nav_compact_blocks_init(&field->compact, field->grid->layout.width, field->grid->layout.height));
+    nav_lattice_field *field = table->state;
+    NAV_TRY(nav_lattice_field_reseed(field, view, table->table.spec));
+    NAV_TRY(nav_compact_blocks_init(&field->compact, field->lattice.size.x, field->lattice.size.y));
     NAV_TRY(nav_compact_blocks_load(&field->compact, source));
     count_bytes(table);
     return NAV_OK;
 }
 
 const nav_field_domain nav_compact_domain = {
-    .state_size = sizeof(nav_grid_field),
+    .state_size = sizeof(nav_lattice_field),
     .suits = suits,
     .check = check,
     .build = build_field,
-    .finish = nav_grid_field_finish,
+    .finish = nav_lattice_field_finish,
     .save = save,
     .load = load,
-    .sample = nav_grid_field_sample,
-    .descend = nav_grid_field_descend,
-    .extent = nav_grid_field_extent,
-    .read_row = nav_grid_field_read_row,
+    .sample = nav_lattice_field_sample,
+    .descend = nav_lattice_field_descend,
+    .extent = nav_lattice_field_extent,
+    .read_row = nav_lattice_field_read_row,
 };

@@ -12,7 +12,7 @@ bool nav_facing_sample(const void *state, nav_view *view, nav_spot spot, double 
     const nav_facing_field *field = state;
     nav_leg leg = nav_facing_first_leg(field, view, spot, heading);
     nav_point from = leg.curve.start.at;
-    *time = leg.time * field->plain.grid->layout.cell_size;
+    *time = leg.time * field->grid->layout.cell_size;
     /* Towards where the way is half a radius on: the heading itself would tell nothing of the turn to make. */
     double ahead = field->radius / 2 + 0.5;
     while (leg.time < INFINITY && !leg.arrives && leg.curve.length < ahead) {
@@ -68,7 +68,7 @@ static nav_status add_curve(const nav_facing_field *field, nav_view *view, const
 {
     nav_point at;
     for (nav_chords chords = {curve}; curve->length > 1e-6 && nav_chords_next(&chords, &at);)
-        if (!NAV_ARENA_PUSH(&view->scratch->arena, path, nav_grid_to_world(field->plain.grid, at.x, at.y)))
+        if (!NAV_ARENA_PUSH(&view->scratch->arena, path, nav_grid_to_world(field->grid, at.x, at.y)))
             return NAV_NO_MEMORY;
     return view->status;
 }

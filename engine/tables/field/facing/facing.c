@@ -26,19 +26,19 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, const na
                            GREATEST_RADIUS, GREATEST_RADIUS * layout->cell_size);
     if ((double)blocks_along(layout->width) * blocks_along(layout->height) * NAV_BLOCK_STATES > UINT32_MAX)
         return NAV_FAIL_AT(error, "turn_radius", NAV_TOO_LARGE, "needs a grid of fewer than 268,435,456 cells");
-    return nav_grid_domain.check(spec, map, limits, error);
+    return nav_lattice_domain.check(spec, map, limits, error);
 }
 
-static nav_status begin(nav_field_table *table, nav_view *view, nav_start_values *values)
+static nav_status begin(nav_field_table *table, nav_view *view)
 {
     nav_facing_field *field = table->state;
-    const nav_grid *grid = nav_grid_of(view->map);
+    const nav_grid *grid = field->grid = nav_grid_of(view->map);
     field->radius = nav_max(table->table.spec->turn_radius / grid->layout.cell_size, LEAST_RADIUS);
     nav_facing_plan_moves(field);
     field->blocks_across = blocks_along(grid->layout.width);
     field->block_count = field->blocks_across * blocks_along(grid->layout.height);
     field->blocks = nav_alloc_zeroed(field->block_count, sizeof *field->blocks);
-    return field->blocks ? nav_grid_field_begin(&field->plain, table->table.spec, view, values) : NAV_NO_MEMORY;
+    return field->blocks ? NAV_OK : NAV_NO_MEMORY;
 }
 
 static size_t count_bytes(const nav_facing_field *field)
@@ -54,12 +54,15 @@ static nav_status build_field(nav_field_table *table, nav_view *view, const nav_
 {
     if (!nav_memory_has_room(view->map->node_count * NAV_HEADINGS * sizeof(nav_label)))
         return NAV_NO_MEMORY;
+    NAV_TRY(begin(table, view));
+    nav_facing_field *field = table->state;
     nav_start_values values = {0};
-    nav_status status = begin(table, view, &values);
+    nav_status status =
+        nav_lattice_field_seed(&field->plain, view, table->table.spec->goals, table->table.spec->order, &values);
     if (status == NAV_OK)
-        status = nav_facing_march(table->state, view, &values, build);
+        status = nav_facing_march(field, view, &values, build);
     nav_free(values.items);
-    table->table.bytes += count_bytes(table->state);
+    table->table.bytes += count_bytes(field);
     return status;
 }
 
@@ -69,7 +72,7 @@ static void finish(void *state)
     for (uint32_t block = 0; field->blocks && block < field->block_count; block++)
         nav_free(field->blocks[block]);
     nav_free(field->blocks);
-    nav_grid_field_finish(&field->plain);
+    nav_lattice_field_finish(&field->plain);
 }
 
 static void save(const void *state, nav_sink *sink)
@@ -85,7 +88,8 @@ static void save(const void *state, nav_sink *sink)
 static nav_status load(nav_field_table *table, nav_view *view, nav_source *source)
 {
     nav_facing_field *field = table->state;
-    NAV_TRY(begin(table, view, NULL));
+    NAV_TRY(begin(table, view));
+    NAV_TRY(nav_lattice_field_reseed(&field->plain, view, table->table.spec));
     for (uint32_t block = 0; block < field->block_count; block++) {
         if (!nav_source_u32(source, 1))
             continue;
@@ -100,10 +104,15 @@ static nav_status load(nav_field_table *table, nav_view *view, nav_source *sourc
     return NAV_OK;
 }
 
+static nav_field_extent extent(const void *state)
+{
+    return nav_lattice_field_extent(&((const nav_facing_field *)state)->plain);
+}
+
 static void read_row(const void *state, nav_view *view, int y, int z, float *times)
 {
     const nav_facing_field *field = state;
-    const nav_grid_layout *layout = &field->plain.grid->layout;
+    const nav_grid_layout *layout = &field->grid->layout;
     for (int x = 0; x < layout->width; x++) {
         float least = INFINITY;
         for (int heading = 0; heading < NAV_HEADINGS; heading++)
@@ -122,6 +131,6 @@ const nav_field_domain nav_facing_domain = {
     .load = load,
     .sample = nav_facing_sample,
     .descend = nav_facing_descend,
-    .extent = nav_grid_field_extent,
+    .extent = extent,
     .read_row = read_row,
 };

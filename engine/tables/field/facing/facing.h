@@ -6,8 +6,9 @@
  */
 #pragma once
 
+#include "engine/maps/grid/grid_view.h"
 #include "engine/tables/field/facing/curves.h"
-#include "engine/tables/field/grid/internal.h"
+#include "engine/tables/field/lattice/internal.h"
 
 enum { NAV_HEADINGS = 16, NAV_MOVES = 15, NAV_BLOCK_SHIFT = 4, NAV_BLOCK = 1 << NAV_BLOCK_SHIFT };
 enum { NAV_BLOCK_STATES = NAV_BLOCK * NAV_BLOCK * NAV_HEADINGS };
@@ -28,7 +29,8 @@ typedef uint32_t nav_label;
 enum { NAV_MOVE_MASK = 15, NAV_TO_GOAL = NAV_MOVES, NAV_UNREACHED = 0x7F800000 };
 
 typedef struct {
-    nav_grid_field plain; /* for its grid, goals and seeds; it has no times */
+    nav_lattice_field plain; /* for its goals and seeds; it has no times */
+    const nav_grid *grid;
     double radius;
     nav_move moves[NAV_HEADINGS][NAV_MOVES]; /* a move's turn is the same from every heading */
     uint32_t blocks_across, block_count;
@@ -53,7 +55,7 @@ static inline uint32_t nav_state_number(const nav_facing_field *field, nav_state
 
 static inline nav_label nav_facing_label(const nav_facing_field *field, nav_state state)
 {
-    if (!nav_grid_holds(field->plain.grid, state.cell.x, state.cell.y))
+    if (!nav_grid_holds(field->grid, state.cell.x, state.cell.y))
         return NAV_UNREACHED;
     uint32_t number = nav_state_number(field, state);
     const nav_label *block = field->blocks[number / NAV_BLOCK_STATES];

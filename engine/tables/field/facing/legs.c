@@ -8,12 +8,12 @@ enum { SPREAD = 3, DISTANCES = 2, MOST_TARGETS = (2 * SPREAD + 1) * DISTANCES * 
 
 static nav_point in_world(const nav_facing_field *field, nav_point at)
 {
-    return nav_grid_to_world(field->plain.grid, at.x, at.y);
+    return nav_grid_to_world(field->grid, at.x, at.y);
 }
 
 double nav_facing_cost(const nav_facing_field *field, nav_view *view, const nav_curve *curve, double most)
 {
-    double cost = 0, length = 0, cell_size = field->plain.grid->layout.cell_size;
+    double cost = 0, length = 0, cell_size = field->grid->layout.cell_size;
     if (curve->length * view->min_cost > most || curve->length == INFINITY)
         return INFINITY;
     nav_point from = curve->start.at, to;
@@ -54,8 +54,7 @@ void nav_facing_try_goal(const nav_facing_field *field, nav_view *view, nav_pose
                          nav_leg *best)
 {
     const nav_shape *shape = &field->plain.goals.items[goal];
-    nav_point nearest =
-        nav_grid_to_cells(field->plain.grid, nav_field_goal_point(view, shape, in_world(field, from.at)));
+    nav_point nearest = nav_grid_to_cells(field->grid, nav_field_goal_point(view, shape, in_world(field, from.at)));
     double distance = nav_distance(from.at, nearest);
     if (distance > longest || !nav_view_spend(view, 32 + shape->count))
         return;
@@ -76,7 +75,7 @@ void nav_facing_try_goal(const nav_facing_field *field, nav_view *view, nav_pose
 
 static uint32_t seeded_from(const nav_facing_field *field, nav_cell cell)
 {
-    const nav_field_seed *seed = nav_grid_field_seed_at(&field->plain, cell);
+    const nav_field_seed *seed = nav_lattice_field_seed_at(&field->plain, (nav_site){{cell.x, cell.y}});
     return seed ? seed->goal : UINT32_MAX;
 }
 
@@ -173,8 +172,8 @@ static void list_targets(const nav_facing_field *field, const nav_view *view, na
 
 nav_leg nav_facing_first_leg(const nav_facing_field *field, nav_view *view, nav_spot start, double heading)
 {
-    nav_pose from = {nav_grid_to_cells(field->plain.grid, start.point), remainder(heading, 2 * M_PI)};
-    nav_cell cell = nav_grid_cell(field->plain.grid, start.node);
+    nav_pose from = {nav_grid_to_cells(field->grid, start.point), remainder(heading, 2 * M_PI)};
+    nav_cell cell = nav_grid_cell(field->grid, start.node);
     nav_leg best = {.time = INFINITY};
     uint32_t seed = seeded_from(field, cell);
     if (seed == UINT32_MAX && nav_facing_label(field, (nav_state){cell, 0}) == NAV_TO_GOAL)

@@ -76,7 +76,7 @@ static nav_status accept_band(nav_front *front, const nav_band *band)
 
 static nav_status seed(marching *run, const nav_start_value *value)
 {
-    nav_state state = {nav_grid_cell(run->field->plain.grid, value->node), 0};
+    nav_state state = {nav_grid_cell(run->field->grid, value->node), 0};
     for (; state.heading < NAV_HEADINGS; state.heading++) {
         nav_leg leg = {.time = value->covered ? 0 : INFINITY};
         if (!value->covered)
@@ -105,7 +105,7 @@ static nav_status run_march(marching *run, const nav_start_values *values)
     }
     /* With a third of the cheapest move, no rounding can put a state in the band of the one that it was reached from.
      */
-    NAV_TRY(nav_bands_init(&run->front.bands, shortest * slowness / 3, longest * run->field->plain.grid->max_cost));
+    NAV_TRY(nav_bands_init(&run->front.bands, shortest * slowness / 3, longest * run->field->grid->max_cost));
     for (size_t i = 0; i < values->count; i++)
         NAV_TRY(seed(run, &values->items[i]));
     return nav_front_advance(&run->front);

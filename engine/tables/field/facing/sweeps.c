@@ -83,8 +83,8 @@ static void spread_clearance(nav_sweeps *sweeps, int y, ptrdiff_t behind)
 
 nav_status nav_sweeps_init(nav_sweeps *sweeps, const nav_facing_field *field, nav_view *view)
 {
-    sweeps->width = field->plain.grid->layout.width;
-    sweeps->height = field->plain.grid->layout.height;
+    sweeps->width = field->grid->layout.width;
+    sweeps->height = field->grid->layout.height;
     sweeps->ground = nav_alloc((size_t)sweeps->width * sweeps->height, sizeof *sweeps->ground);
     if (!sweeps->ground)
         return NAV_NO_MEMORY;

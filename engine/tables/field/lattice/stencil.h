@@ -11,8 +11,12 @@
 #define NAV_CAUSAL_GAP (1.0F / 30)
 #define NAV_BAND_WIDTH (1.0 / 32)
 
-/* Beside two goals, marching can undercut the straight line by up to 0.293 cells. A seed gives way only to more. */
-#define NAV_SEED_MARGIN 0.3F
+/* Between goals, marching can undercut the straight line by up to 1 - 1/sqrt(axes) cells. A seed gives way only to
+ * more. */
+static inline float nav_seed_margin(int axes)
+{
+    return axes == 2 ? 0.3F : 0.43F;
+}
 
 /* Along one axis: the nearest cell on either side, and the one beyond it, which is infinite where it may not be used.
  */
@@ -50,14 +54,36 @@ static inline nav_upwind nav_upwind_of(nav_axis_times times, float slowness)
     return (nav_upwind){near, base, far < near ? 2.25F : 1, nav_greater(alone, near * (1 + 0x1p-23F))};
 }
 
-static inline float nav_stencil_solve(nav_axis_times across, nav_axis_times down, float slowness)
+/* The time from two axes together, or `otherwise` if that is earlier or one of them is not upwind. */
+static inline float nav_solve_pair(nav_upwind x, nav_upwind y, float slowness, float otherwise)
 {
-    nav_upwind x = nav_upwind_of(across, slowness), y = nav_upwind_of(down, slowness);
     float apart = y.base - x.base, weights = x.weight + y.weight;
     float discriminant = weights * slowness * slowness - x.weight * y.weight * apart * apart;
     float both = x.base + (y.weight * apart + sqrtf(nav_greater(discriminant, 0))) / weights;
-    float alone = nav_lesser(x.alone, y.alone);
     int valid = (int)(discriminant > 0) & (both >= nav_greater(x.base, y.base)) &
                 (both - nav_greater(x.near, y.near) >= NAV_CAUSAL_GAP * slowness);
-    return valid ? nav_lesser(both, alone) : alone;
+    return valid ? nav_lesser(both, otherwise) : otherwise;
+}
+
+static inline __attribute__((always_inline)) float nav_stencil_solve(nav_axis_times across, nav_axis_times down,
+                                                                     float slowness)
+{
+    nav_upwind x = nav_upwind_of(across, slowness), y = nav_upwind_of(down, slowness);
+    return nav_solve_pair(x, y, slowness, nav_lesser(x.alone, y.alone));
+}
+
+static inline __attribute__((always_inline)) float
+nav_stencil_solve_in_space(nav_axis_times across, nav_axis_times down, nav_axis_times deep, float slowness)
+{
+    nav_upwind x = nav_upwind_of(across, slowness), y = nav_upwind_of(down, slowness),
+               z = nav_upwind_of(deep, slowness);
+    float fewer = nav_solve_pair(x, y, slowness, nav_lesser(nav_lesser(x.alone, y.alone), z.alone));
+    fewer = nav_solve_pair(y, z, slowness, nav_solve_pair(x, z, slowness, fewer));
+    float xy = y.base - x.base, xz = z.base - x.base, yz = z.base - y.base, weights = x.weight + y.weight + z.weight;
+    float discriminant = weights * slowness * slowness - x.weight * y.weight * xy * xy - x.weight * z.weight * xz * xz -
+                         y.weight * z.weight * yz * yz;
+    float all = x.base + (y.weight * xy + z.weight * xz + sqrtf(nav_greater(discriminant, 0))) / weights;
+    int valid = (int)(discriminant > 0) & (all >= nav_greater(nav_greater(x.base, y.base), z.base)) &
+                (all - nav_greater(nav_greater(x.near, y.near), z.near) >= NAV_CAUSAL_GAP * slowness);
+    return valid ? nav_lesser(all, fewer) : fewer;
 }
