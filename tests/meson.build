@@ -8,3 +8,6 @@ endif
 if get_option('fuzz')
   subdir('fuzz')
 endif
+if recast.found() and (get_option('tests') or get_option('bench'))
+  subdir('peers')
+endif

@@ -8,3 +8,4 @@ engine_sources += files(
   'subtract.c',
   'triangles.c',
 )
+engine_sources += recast.found() ? files('recast.cpp') : []

@@ -57,7 +57,8 @@ static void consider_running_straight(fleeing *run, const nav_plot *plot, double
     const nav_mesh *mesh = nav_mesh_of(run->escape.view.map);
     const nav_polygon *polygon = nav_mesh_polygon(mesh, plot->node);
     nav_point from = nav_mesh_plan(mesh, plot->from), away = nav_unit(nav_minus(from, nav_mesh_plan(mesh, threat)));
-    away = nav_dot(away, away) > 0 ? away : nav_unit(nav_minus(nav_flat(polygon->centre), from));
+    for (size_t i = 0; i < run->cell.count && nav_dot(away, away) == 0; i++) /* from under its feet, any way will do */
+        away = nav_unit(nav_minus(nav_mesh_plan(mesh, run->cell.items[i]), from));
     nav_point end = {from.x + reach * away.x, from.y + reach * away.y, 0};
     for (size_t i = 0; i < run->cell.count; i++) {
         nav_point a = nav_mesh_plan(mesh, run->cell.items[i]),

@@ -78,6 +78,7 @@ const nav_format nav_formats[] = {
     {"movingai3d", ".3dmap", nav_read_movingai3d},
     {"dimacs", ".gr", nav_read_dimacs},
     {"polyanya", ".mesh", nav_read_polyanya},
+    {"obj", ".obj", nav_read_obj, nav_obj_options},
     {"csv", ".csv", nav_read_csv},
     {"tiled", ".tmj", nav_read_tiled, nav_tiled_options},
     {"png", ".png", nav_read_png, nav_png_options},

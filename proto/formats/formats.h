@@ -1,6 +1,7 @@
 /* Maps from the bytes of a PUT or a file, and back to a document. A new format is a row in formats.c and a reader. */
 #pragma once
 
+#include "engine/base/parallel.h"
 #include "engine/maps/map.h"
 #include "proto/members.h"
 #include "proto/writer.h"
@@ -13,6 +14,10 @@ typedef struct {
     nav_map *map;      /* the result, which the caller releases */
     const char *clone; /* or the name of the map to clone, in the scratch's arena */
     json_t *options;   /* the format's own, or NULL */
+    nav_threads threads;
+    /* Gives a reference to another map, which a document names. NULL if there are none. */
+    nav_status (*find_map)(void *context, const char *name, const nav_map **map, nav_error *error);
+    void *context;
 } nav_upload;
 
 typedef struct {
@@ -30,5 +35,7 @@ const nav_format *nav_format_of_file(const char *path);
 nav_status nav_format_of_request(const nav_decoding *in, nav_parameters parameters, const nav_format **format,
                                  json_t **options);
 
+/* The members of a map's summary that only its kind has. */
+void nav_write_kind_summary(nav_writer *out, const nav_map *map);
 /* A document that gives the same costs when it is read again. */
 nav_status nav_write_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);

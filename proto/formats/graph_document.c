@@ -38,11 +38,10 @@ static nav_status read_list(nav_upload *upload, const nav_decoding *in, nav_grap
 
 nav_status nav_read_graph_document(nav_upload *upload, const nav_decoding *in, json_t *document)
 {
-    static const char *const axes[] = {"y", "z", NULL};
     static const nav_member members[] = {
         {"nodes", &nav_json_type, offsetof(graph_document, nodes)},
         {"edges", &nav_json_type, offsetof(graph_document, edges)},
-        {"up", &nav_enum_type, offsetof(graph_document, up), .names = axes},
+        {"up", &nav_enum_type, offsetof(graph_document, up), .names = nav_up_names},
         {"world", &nav_world_type, offsetof(graph_document, world)},
         {"generate", &nav_enum_type, offsetof(graph_document, generate), .names = generations},
         {0},

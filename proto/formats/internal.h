@@ -7,6 +7,10 @@ nav_status nav_read_movingai(nav_upload *upload);
 nav_status nav_read_movingai3d(nav_upload *upload);
 nav_status nav_read_dimacs(nav_upload *upload);
 nav_status nav_read_polyanya(nav_upload *upload);
+nav_status nav_read_obj(nav_upload *upload);
+extern const nav_member nav_obj_options[];
+/* Of the axis that may be up, ending in NULL. */
+extern const char *const nav_up_names[];
 nav_status nav_read_csv(nav_upload *upload);
 nav_status nav_read_tiled(nav_upload *upload);
 nav_status nav_read_png(nav_upload *upload);
@@ -43,6 +47,7 @@ nav_status nav_read_world(nav_upload *upload, const nav_decoding *in, const nav_
 nav_status nav_write_world(nav_writer *out, const nav_map *map);
 
 nav_status nav_read_mesh_document(nav_upload *upload, const nav_decoding *in, json_t *document);
+nav_status nav_read_stitch(nav_upload *upload, const nav_decoding *in, json_t *list, double weld, double max_climb);
 nav_status nav_read_quadtree_document(nav_upload *upload, const nav_decoding *in, json_t *document);
 nav_status nav_read_graph_document(nav_upload *upload, const nav_decoding *in, json_t *document);
 nav_status nav_read_grid_document(nav_upload *upload, const nav_decoding *in, json_t *document);

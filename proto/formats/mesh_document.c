@@ -3,8 +3,10 @@
 #include "proto/formats/internal.h"
 #include "proto/values.h"
 
+const char *const nav_up_names[] = {"y", "z", NULL};
+
 typedef struct {
-    json_t *vertices, *polygons;
+    json_t *vertices, *polygons, *stitch;
     double weld, max_climb, cell_size;
     int up;
     nav_world_document world;
@@ -91,33 +93,44 @@ static nav_status read_polygons(nav_upload *upload, const nav_decoding *in, cons
     return at_fault < faces->faces.count ? nav_in_item(in->error, at_fault, status) : status;
 }
 
+static nav_status read_faces(nav_upload *upload, const nav_decoding *in, const mesh_document *given)
+{
+    nav_faces faces = {.weld = given->weld};
+    nav_status status = nav_in_member(in->error, "vertices", read_vertices(in, given, &faces));
+    if (status == NAV_OK)
+        status = nav_in_member(in->error, "polygons", read_polygons(upload, in, given, &faces));
+    nav_faces_finish(&faces);
+    return status;
+}
+
 nav_status nav_read_mesh_document(nav_upload *upload, const nav_decoding *in, json_t *document)
 {
-    static const char *const axes[] = {"y", "z", NULL};
     static const nav_member members[] = {
         {"vertices", &nav_json_type, offsetof(mesh_document, vertices)},
         {"polygons", &nav_json_type, offsetof(mesh_document, polygons)},
         {"links", &nav_json_type, offsetof(mesh_document, world.lists[NAV_LINK])},
         {"weld", &nav_number_type, offsetof(mesh_document, weld), .is_magnitude = true},
         {"max_climb", &nav_number_type, offsetof(mesh_document, max_climb), .is_magnitude = true},
-        {"up", &nav_enum_type, offsetof(mesh_document, up), .names = axes},
+        {"up", &nav_enum_type, offsetof(mesh_document, up), .names = nav_up_names},
         {"world", &nav_world_type, offsetof(mesh_document, world)},
-        {"stitch", &nav_refused_type},
+        {"stitch", &nav_json_type, offsetof(mesh_document, stitch)},
         {0},
     };
     mesh_document given = {.weld = NAV_DEFAULT_WELD};
     NAV_TRY(nav_decode_object(in, members, document, &given));
     bool bordered = nav_world_border(&given.world);
-    if (bordered == (given.vertices || given.polygons))
+    if (bordered + (given.vertices || given.polygons) + (given.stitch != NULL) != 1)
         return NAV_FAIL_AT(in->error, "polygons", NAV_INVALID,
-                           "a mesh has either \"vertices\" and \"polygons\", or a \"world\" with bounds");
-    nav_faces faces = {.weld = given.weld};
-    nav_status status = bordered ? nav_mesh_create_blank(0, &upload->map)
-                                 : nav_in_member(in->error, "vertices", read_vertices(in, &given, &faces));
-    if (status == NAV_OK && !bordered)
-        status = nav_in_member(in->error, "polygons", read_polygons(upload, in, &given, &faces));
-    nav_faces_finish(&faces);
-    return status == NAV_OK ? nav_read_world(upload, in, &given.world) : status;
+                           "a mesh has one of: \"vertices\" and \"polygons\"; a \"world\" with bounds; \"stitch\"");
+    if (bordered && given.max_climb > 0)
+        return NAV_FAIL_AT(in->error, "max_climb", NAV_UNSUPPORTED, "a world is flat");
+    NAV_TRY(bordered       ? nav_mesh_create_blank(0, &upload->map)
+            : given.stitch ? nav_in_member(in->error, "stitch",
+                                           nav_read_stitch(upload, in, given.stitch, given.weld, given.max_climb))
+                           : read_faces(upload, in, &given));
+    if (given.up != 0 && nav_mesh_of(upload->map)->up == NAV_Y_UP)
+        return NAV_FAIL_AT(in->error, "up", NAV_INVALID, "must be that of the parts, which is \"y\"");
+    return nav_read_world(upload, in, &given.world);
 }
 
 nav_status nav_read_quadtree_document(nav_upload *upload, const nav_decoding *in, json_t *document)
@@ -156,6 +169,26 @@ static void write_polygon(nav_writer *out, const nav_map *map, const nav_polygon
     nav_write(out, "}");
 }
 
+static void write_up(nav_writer *out, const nav_mesh *mesh)
+{
+    if (mesh->up != NAV_FLAT) {
+        nav_write_key(out, "up");
+        nav_write_string(out, nav_up_names[mesh->up - NAV_Y_UP]);
+    }
+}
+
+void nav_write_kind_summary(nav_writer *out, const nav_map *map)
+{
+    const nav_mesh *mesh = nav_mesh_of(map);
+    if (map->kind != &nav_mesh_kind)
+        return;
+    write_up(out, mesh);
+    nav_write_key(out, "islands");
+    nav_write_count(out, mesh->parts->count);
+    nav_write_key(out, "degenerate_faces");
+    nav_write_count(out, mesh->degenerate_faces);
+}
+
 /* Each polygon has vertices of its own. They have been welded already, so equal ones alone are to be joined again. */
 nav_status nav_write_mesh_document(nav_writer *out, const nav_map *map, nav_scratch *scratch)
 {
@@ -164,7 +197,7 @@ nav_status nav_write_mesh_document(nav_writer *out, const nav_map *map, nav_scra
         nav_write_key(out, "cell_size");
         nav_write_number(out, mesh->cell_size);
     }
-    nav_write(out, mesh->up == NAV_FLAT ? "" : mesh->up == NAV_Y_UP ? ",\"up\":\"y\"" : ",\"up\":\"z\"");
+    write_up(out, mesh);
     for (int polygons = 0; polygons < 2 && !map->world.border; polygons++) {
         nav_write(out, polygons ? ",\"polygons\":[" : ",\"weld\":0,\"vertices\":[");
         size_t vertex = 0;

@@ -113,10 +113,11 @@ nav_status nav_read_world(nav_upload *upload, const nav_decoding *in, const nav_
     if (given->agent_radius > 0 && !has_plan)
         return nav_in_member(in->error, "world",
                              NAV_FAIL_AT(in->error, "agent_radius", NAV_UNSUPPORTED, "needs a flat map or a mesh"));
-    nav_world world = {.agent_radius = given->agent_radius};
-    nav_status status =
-        border ? nav_world_put(&world, &(nav_overlay){.type = NAV_BORDER, .enabled = true, .shape = *border}, "")
-               : NAV_OK;
+    nav_world world;
+    nav_status status = nav_world_copy(&world, &upload->map->world); /* a stitched mesh has one already */
+    world.agent_radius = given->agent_radius > 0 ? given->agent_radius : world.agent_radius;
+    if (status == NAV_OK && border)
+        status = nav_world_put(&world, &(nav_overlay){.type = NAV_BORDER, .enabled = true, .shape = *border}, "");
     if (status == NAV_OK)
         status = nav_map_lay_world(&upload->map, &world, edits, upload->limits, upload->scratch, upload->error);
     nav_world_finish(&world);

@@ -106,7 +106,8 @@ typedef struct {
     nav_node node;
     uint32_t entered_from; /* another stretch; itself at the start */
     double enter, leave;   /* shares of the way */
-    bool trodden;          /* of floors above one another, the one that the line stays on */
+    double entered_at;     /* on a 3D mesh: where the line can first step into it */
+    uint32_t trodden;      /* if it is on the floors that the line takes: its place among them, from 1 at the end */
 } nav_stretch;
 
 /* A view's state. Its lists are in the scratch's arena, and are reused. */

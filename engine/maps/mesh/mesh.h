@@ -126,9 +126,14 @@ static inline const nav_polygon *nav_mesh_polygon(const nav_mesh *mesh, nav_node
 }
 
 /* Between a client's point and one with the height in z, either way. */
+static inline nav_point nav_turn_up(nav_up up, nav_point point)
+{
+    return up == NAV_Y_UP ? (nav_point){point.x, point.z, point.y} : point;
+}
+
 static inline nav_point nav_mesh_turn(const nav_mesh *mesh, nav_point point)
 {
-    return mesh->up == NAV_Y_UP ? (nav_point){point.x, point.z, point.y} : point;
+    return nav_turn_up(mesh->up, point);
 }
 
 static inline nav_point nav_flat(nav_point point)

@@ -12,6 +12,8 @@ engine_sources += files(
   'save.c',
   'seal.c',
   'sight.c',
+  'stitch.c',
   'trail.c',
   'weld.c',
 )
+engine_sources += recast.found() ? files('bake.c', 'level.c') : files('no_bake.c')

@@ -32,7 +32,7 @@ static uint32_t clip(const nav_ray_walk *line, const nav_polygon *polygon, doubl
     return exit;
 }
 
-static void add_polygon(nav_ray_walk *line, nav_node node, size_t entered_from)
+static void add_polygon(nav_ray_walk *line, nav_node node, size_t entered_from, double entered_at)
 {
     nav_mesh_view *state = line->view->state;
     for (size_t known = line->count; known-- > 0; line->view->scratch->effort++)
@@ -47,7 +47,7 @@ static void add_polygon(nav_ray_walk *line, nav_node node, size_t entered_from)
         state->stretches = line->count ? memcpy(larger, state->stretches, line->count * sizeof *larger) : larger;
         state->stretch_capacity = 2 * line->count + 32;
     }
-    state->stretches[line->count++] = (nav_stretch){node, (uint32_t)entered_from};
+    state->stretches[line->count++] = (nav_stretch){node, (uint32_t)entered_from, .entered_at = entered_at};
 }
 
 static bool passes(const nav_ray_walk *line, nav_point a, nav_point b)
@@ -66,12 +66,31 @@ static bool passes(const nav_ray_walk *line, nav_point a, nav_point b)
            nav_distance(nav_nearest_on_segment(to, a, b), to) <= line->slack;
 }
 
+/*
+ * Among floors a polygon that the line has left may lead to another floor further back, so the walk must only go
+ * forward. This moves *share on to where the line meets a side that it passes, and is false if that is behind it.
+ */
+static bool meets_ahead(const nav_ray_walk *line, nav_point a, nav_point b, double *share)
+{
+    if (line->mesh->up == NAV_FLAT || line->length <= line->slack)
+        return true;
+    double off_a = nav_cross(line->along, nav_minus(a, line->from)), drift = nav_cross(line->along, nav_minus(b, a));
+    double room = 2 * line->slack * line->length, ends[2];
+    for (int i = 0; i < 2; i++) {
+        nav_point at = nav_between(a, b, drift == 0 ? i : nav_clamp(((i ? room : -room) - off_a) / drift, 0, 1));
+        ends[i] = nav_dot(nav_minus(at, line->from), line->along) / (line->length * line->length);
+    }
+    *share = nav_max(*share, nav_min(ends[0], ends[1]));
+    return nav_max(ends[0], ends[1]) >= *share - 4 * line->slack / line->length;
+}
+
 static void follow_into(nav_ray_walk *line, size_t index)
 {
     nav_mesh_view *state = line->view->state;
     nav_stretch *stretch = &state->stretches[index];
     const nav_polygon *polygon = nav_mesh_polygon(line->mesh, stretch->node);
     uint32_t exit = clip(line, polygon, line->slack, stretch);
+    stretch->enter = nav_max(stretch->enter, stretch->entered_at);
     bool walled = exit < polygon->count && !nav_mesh_is_open(line->view, polygon->sides[exit].beyond);
     double tie = 4 * line->slack / line->length;
     if (stretch->enter <= stretch->leave + tie && stretch->leave > line->reached - (walled ? tie : -tie) &&
@@ -83,10 +102,14 @@ static void follow_into(nav_ray_walk *line, size_t index)
         line->reached = stretch->leave;
         line->furthest = stretch->node;
     }
-    for (uint32_t side = 0; side < polygon->count; side++)
-        if (nav_mesh_is_open(line->view, polygon->sides[side].beyond) &&
-            passes(line, polygon->sides[side].at, polygon->sides[nav_side_after(polygon, side)].at))
-            add_polygon(line, polygon->sides[side].beyond, index);
+    double entered_at = stretch->entered_at;
+    for (uint32_t side = 0; side < polygon->count; side++) {
+        nav_point a = polygon->sides[side].at, b = polygon->sides[nav_side_after(polygon, side)].at;
+        double share = entered_at;
+        if (nav_mesh_is_open(line->view, polygon->sides[side].beyond) && passes(line, a, b) &&
+            meets_ahead(line, a, b, &share))
+            add_polygon(line, polygon->sides[side].beyond, index, share);
+    }
     nav_view_spend(line->view, 4 * polygon->count);
 }
 
@@ -144,7 +167,7 @@ static double add_start(void *context, nav_node node, double distance)
     if (distance < start->nearest - noise)
         line->count = 0;
     start->nearest = nav_min(start->nearest, distance);
-    add_polygon(line, node, line->count);
+    add_polygon(line, node, line->count, 0);
     return start->nearest + noise;
 }
 
@@ -154,7 +177,7 @@ nav_ray_walk nav_walk_ray(nav_view *view, nav_spot from, nav_point to)
     nav_point start = nav_mesh_turn(mesh, from.point), along = nav_minus(nav_mesh_plan(mesh, to), nav_flat(start));
     nav_ray_walk line = {view, mesh, nav_flat(start), along, sqrt(nav_dot(along, along)), 8e-7 + 4 * mesh->noise};
     if (from.node != NAV_NO_NODE)
-        add_polygon(&line, from.node, 0);
+        add_polygon(&line, from.node, 0, 0);
     else
         nav_mesh_visit_plan(view, line.from, line.slack, add_start, &(starting){&line, start.z, INFINITY});
     line.furthest = line.count ? nav_ray_stretches(&line)->node : NAV_NO_NODE;

@@ -24,8 +24,9 @@ static const nav_stretch *choose_floor(const nav_ray_walk *line, double height)
         last = gap < least ? each : last;
         least = nav_min(least, gap);
     }
+    uint32_t place = 0;
     for (nav_stretch *each = last; each && !each->trodden; each = &stretches[each->entered_from])
-        each->trodden = true;
+        each->trodden = ++place;
     return last;
 }
 
@@ -46,8 +47,10 @@ static void lay_span(laying *run, const nav_span *span)
 {
     const nav_ray_walk *line = run->line;
     const nav_stretch *stretches = nav_ray_stretches(line), *floor = NULL;
-    for (size_t i = span->first; !floor && i < span->end; i++)
-        floor = stretches[i].trodden && nav_stretch_covers(&stretches[i], span) ? &stretches[i] : NULL;
+    for (size_t i = span->first; i < span->end; i++)
+        if (stretches[i].trodden && nav_stretch_covers(&stretches[i], span) &&
+            (!floor || stretches[i].trodden < floor->trodden))
+            floor = &stretches[i];
     if (!floor || (span->stop - span->start) * line->length <= 4 * line->slack)
         return; /* a gap that rounding has left, or a polygon that the line only touches */
     const nav_polygon *polygon = nav_mesh_polygon(line->mesh, floor->node);
