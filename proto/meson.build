@@ -29,6 +29,7 @@ proto_sources = files(
   'png.c',
   'problem.c',
   'queries.c',
+  'steer.c',
   'tables.c',
   'values.c',
   'writer.c',

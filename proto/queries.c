@@ -1,6 +1,7 @@
 #include "proto/queries.h"
 
 #include "proto/answers.h"
+#include "proto/steer.h"
 #include "proto/values.h"
 
 #include <float.h>
@@ -130,6 +131,13 @@ static const nav_member escape_members[] = {
     SHARED_MEMBERS(escape.path),
 };
 
+static const nav_member steer_members[] = {
+    {"table", &nav_text_type, AT(table), .required = true},
+    {"dt", &nav_number_type, AT(steer.dt), .required = true, .min = 1e-6, .is_magnitude = true},
+    {"vehicles", &nav_vehicles_type, AT(steer.vehicles), .required = true},
+    SHARED_MEMBERS(steer),
+};
+
 /* Without a seed each query draws other points, also within one batch. */
 static void set_random_defaults(nav_query *query)
 {
@@ -174,6 +182,7 @@ const nav_query_type nav_query_types[] = {
     {"hide", escape_members, set_escape_defaults, nav_answer_hide},
     {"flee", escape_members, set_escape_defaults, nav_answer_flee},
     {"follow", follow_members, NULL, nav_answer_follow},
+    {"steer", steer_members, NULL, nav_answer_steer},
     {0},
 };
 
@@ -223,6 +232,8 @@ nav_status nav_query_check(const nav_query *query, const nav_map *map, nav_error
 {
     if (is_path(query))
         return nav_path_query_check(&query->path, map, error);
+    if (query->type->members == steer_members)
+        return nav_steer_query_check(&query->steer, map, error);
     if (query->table && !query->type->is_download && !nav_field_suits(map))
         return NAV_FAIL(error, NAV_UNSUPPORTED, "%s does not work on a %s", query->type->name, map->kind->name);
     return NAV_OK;

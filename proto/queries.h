@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/queries/behaviour.h"
+#include "engine/queries/steer/steer.h"
 #include "proto/members.h"
 #include "proto/writer.h"
 
@@ -26,6 +27,7 @@ typedef struct {
         nav_follow_query follow;
         nav_random_query random;
         nav_escape_query escape;
+        nav_steer_query steer;
     };
 } nav_query;
 

@@ -116,6 +116,8 @@ typedef struct {
     bool (*can_walk)(nav_view *view, nav_point from, nav_point to);
     /* With sight: whether a ray that was stopped at `hit` got as far as the blocked place that holds `target`. */
     bool (*strikes)(const nav_map *map, nav_point hit, nav_point target);
+    /* On a flat map: the distance to the nearest wall, up to `within`; 0 off the ground. NULL where nothing drives. */
+    double (*clearance)(nav_view *view, nav_point point, double within);
 
     /* Sets draft->map to a copy of draft->base that shares all its chunks. */
     nav_status (*begin_draft)(nav_draft *draft);

@@ -17,4 +17,7 @@ engine_sources += files(
   'random.c',
   'raycast.c',
   'reach.c',
+  'steer/guard.c',
+  'steer/line.c',
+  'steer/steer.c',
 )

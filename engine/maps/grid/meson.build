@@ -1,4 +1,5 @@
 engine_sources += files(
+  'clearance.c',
   'components.c',
   'edit.c',
   'filter.c',

@@ -228,6 +228,7 @@ static nav_arcs arcs(nav_view *view, nav_node node)
 const nav_map_kind nav_mesh_kind = {
     .name = "mesh",
     GROUND_OF_POLYGONS,
+    .clearance = nav_mesh_clearance,
     .apply = {NAV_APPLY_OBSTACLES(edit_overlay), NAV_APPLY_REGIONS(edit_overlay), [NAV_ADD_LINK] = edit_link,
               [NAV_SET_LINK] = edit_link, [NAV_REMOVE_LINK] = edit_link},
 };

@@ -1,5 +1,6 @@
 engine_sources += files(
   'carve.c',
+  'clearance.c',
   'cones.c',
   'faces.c',
   'ground.c',
