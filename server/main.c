@@ -1,10 +1,12 @@
 /* navd: starts the parts in order, serves until a signal, and stops them in the reverse order. */
+#include "server/copy.h"
 #include "server/files.h"
 #include "server/http/listener.h"
 #include "server/http/loop.h"
 #include "server/log.h"
 #include "server/preload.h"
 #include "server/process.h"
+#include "server/store/store.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -20,7 +22,7 @@ static void wake_loops(void *context)
 
 static void announce(const nav_listener *listener, const nav_server *server)
 {
-    NAV_LOG("info", "listening", {"address", listener->address}, {"store", server->options->store},
+    NAV_LOG("info", "listening", {"address", listener->address}, {"store", nav_store_label(server->options->store)},
             {"threads", .number = (double)server->options->threads},
             {"max_memory", .number = (double)server->options->max_memory});
     printf("navd listening on %s://%s\n", server->tls_cert.bytes ? "https" : "http", listener->address);
@@ -33,6 +35,11 @@ static void prepare_process(const nav_options *options)
     nav_json_setup();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is a full store, not a reason to die */
+}
+
+/* The listener takes them, once it serves. */
+static void hold_back_endings(void)
+{
     sigset_t endings;
     sigemptyset(&endings);
     sigaddset(&endings, SIGTERM);
@@ -56,9 +63,8 @@ static nav_status start(nav_server *server, nav_listener *listener, nav_error *e
     for (; server->loop_count < options->loops; server->loop_count++)
         NAV_TRY(nav_loop_create(server, &server->loops[server->loop_count], error));
     nav_status status = nav_registry_create(options, wake_loops, server, &server->registry, error);
-    if (status != NAV_OK) /* the address of a database may hold a password */
-        return NAV_FAIL(error, status, "%s: %s", strstr(options->store, "://") ? "store" : options->store,
-                        nav_status_detail(status, error));
+    if (status != NAV_OK)
+        return NAV_FAIL(error, status, "%s: %s", nav_store_label(options->store), nav_status_detail(status, error));
     for (size_t i = 0; i < options->maps.count; i++)
         NAV_TRY(nav_preload_map(server->registry, options->maps.items[i], error));
     return NAV_OK;
@@ -84,7 +90,7 @@ static nav_status serve(const nav_options *options, nav_error *error)
     static nav_server server;
     nav_listener listener = {.socket = -1};
     server.options = options;
-    prepare_process(options);
+    hold_back_endings();
     nav_status status = start(&server, &listener, error);
     if (status == NAV_OK)
         status = nav_listener_run(&listener, &server, announce, error);
@@ -93,6 +99,12 @@ static nav_status serve(const nav_options *options, nav_error *error)
         NAV_LOG("info", "stopping", {"connections", .number = (double)server.connections});
     stop(&server);
     return status;
+}
+
+static nav_status run(const nav_options *options, nav_error *error)
+{
+    prepare_process(options);
+    return options->copy_from ? nav_copy_store(options, error) : serve(options, error);
 }
 
 int main(int argc, char **argv)
@@ -105,7 +117,7 @@ int main(int argc, char **argv)
         nav_options_print_help(stdout);
     else if (status == NAV_OK && options.version)
         puts("navd " NAVD_VERSION);
-    else if (status == NAV_OK && (status = serve(&options, &error)) != NAV_OK)
+    else if (status == NAV_OK && (status = run(&options, &error)) != NAV_OK)
         exit_code = EXIT_FAILURE;
     if (status != NAV_OK)
         fprintf(stderr, "navd: %s\n", nav_status_detail(status, &error));

@@ -1,8 +1,10 @@
 server_sources = files(
   'access.c',
+  'copy.c',
   'files.c',
   'handlers/batch.c',
   'handlers/events.c',
+  'handlers/fetching.c',
   'handlers/query.c',
   'handlers/sources.c',
   'handlers/status.c',
@@ -19,19 +21,29 @@ server_sources = files(
   'preload.c',
   'process.c',
   'registry/builders.c',
+  'registry/catch_up.c',
   'registry/crew.c',
   'registry/entries.c',
+  'registry/fetches.c',
   'registry/patch_map.c',
   'registry/put_map.c',
   'registry/put_table.c',
+  'registry/readings.c',
   'registry/registry.c',
+  'registry/replay.c',
   'registry/restore.c',
   'registry/saver.c',
   'registry/summaries.c',
+  'registry/turns.c',
+  'registry/unload.c',
   'registry/writers.c',
-  'store/commit.c',
-  'store/open.c',
+  'store/copy.c',
+  'store/records.c',
+  'store/shared.c',
   'store/snapshot.c',
+  'store/sqlite.c',
+  'store/sqlite_open.c',
+  'store/store.c',
   'store/table_files.c',
   'workers.c',
 )
@@ -44,6 +56,12 @@ server_needs = [
   dependency('sqlite3', version: '>= 3.35'),
   dependency('threads'),
 ]
+libpq = dependency('libpq', version: '>= 14', required: get_option('postgres'))
+if libpq.found()
+  server_sources += files('store/postgres.c', 'store/postgres_open.c')
+  server_needs += declare_dependency(compile_args: '-DNAVD_POSTGRES', dependencies: libpq.as_system())
+endif
+
 server = declare_dependency(
   link_with: static_library('server', server_sources, dependencies: server_needs),
   dependencies: server_needs,

@@ -24,7 +24,8 @@ typedef struct {
 
 static const flag own_flags[] = {
     {"listen", "HOST:PORT", TEXT, AT(listen), .help = "where to serve; port 0 takes a free one (127.0.0.1:7070)"},
-    {"store", "FILE|memory", TEXT, AT(store), .help = "the SQLite file that keeps the maps (navd.db)"},
+    {"store", "FILE|URL|memory", TEXT, AT(store),
+     .help = "the SQLite file, or the postgresql:// URL, that keeps the maps (navd.db)"},
     {"map", "NAME=FILE", LIST, AT(maps), .help = "load a file, by its ending; may be repeated"},
     {"threads", "N", NUMBER, AT(threads), 0, 512, "workers that search (one for each usable core)"},
     {"loops", "N", NUMBER, AT(loops), 0, 64, "threads that speak HTTP (one for every four workers)"},
@@ -42,6 +43,9 @@ static const flag own_flags[] = {
      "to send a request or take a reply, plus 4 a MiB"},
     {"write-timeout", "SECONDS", NUMBER, AT(write_timeout), 120, 1 << 20, "for the work of a PUT or a PATCH"},
     {"build-timeout", "SECONDS", NUMBER, AT(build_timeout), 900, 1 << 20, "for building a table"},
+    {"store-timeout", "SECONDS", NUMBER, AT(store_timeout), 10, 1 << 20, "before a silent database counts as lost"},
+    {"from", "STORE", TEXT, AT(copy_from), .help = "for copy: the store to read"},
+    {"to", "STORE", TEXT, AT(copy_to), .help = "for copy: a new store to fill"},
     {"help", NULL, SWITCH, AT(help), .help = "print this"},
     {"version", NULL, SWITCH, AT(version), .help = "print the version"},
 };
@@ -100,8 +104,8 @@ static nav_status read_variable(nav_options *options, const flag *given, nav_err
     for (size_t i = 0; given->name[i]; i++)
         name[strlen(name)] = given->name[i] == '-' ? '_' : (char)toupper(given->name[i]);
     const char *value = getenv(name);
-    if (!value || !*value || given->offset == AT(help) ||
-        given->offset == AT(version)) /* NAVD_VERSION is often an image's tag */
+    if (!value || !*value || given->offset == AT(help) || given->offset == AT(copy_from) ||
+        given->offset == AT(copy_to) || given->offset == AT(version)) /* NAVD_VERSION is often an image's tag */
         return NAV_OK;
     if (given->type != LIST)
         return set_flag(options, given, value, error);
@@ -144,6 +148,13 @@ static void fit_to_machine(nav_options *options)
         options->loops = (uint64_t)nav_clamp((double)options->threads / 4, 1, 64);
 }
 
+/* How much of an argument a message may quote: a URL can hold a password. */
+static int quotable(const char *argument)
+{
+    const char *scheme_end = strstr(argument, "://");
+    return (int)(scheme_end ? (size_t)(scheme_end + 3 - argument) : strlen(argument));
+}
+
 nav_status nav_options_parse(nav_options *options, int argc, char **argv, nav_error *error)
 {
     *options = (nav_options){.listen = "127.0.0.1:7070", .store = "navd.db"};
@@ -157,14 +168,19 @@ nav_status nav_options_parse(nav_options *options, int argc, char **argv, nav_er
     }
     for (int code; (code = getopt_long(argc, argv, ":", known, NULL)) != -1;) {
         if (code < FIRST_FLAG_CODE)
-            return NAV_FAIL(error, NAV_INVALID, "%s %s; see navd --help", argv[optind - 1],
-                            code == ':' ? "needs a value" : "is not a flag");
+            return NAV_FAIL(error, NAV_INVALID, "%.*s %s; see navd --help", quotable(argv[optind - 1]),
+                            argv[optind - 1], code == ':' ? "needs a value" : "is not a flag");
         flag row = flag_at((size_t)(code - FIRST_FLAG_CODE));
         given[code - FIRST_FLAG_CODE] = true;
         NAV_TRY(set_flag(options, &row, optarg, error));
     }
+    bool copies = optind < argc && strcmp(argv[optind], "copy") == 0;
+    optind += copies;
+    if (copies != (options->copy_from != NULL) || copies != (options->copy_to != NULL))
+        return NAV_FAIL(error, NAV_INVALID, "a store is copied by navd copy --from STORE --to STORE");
     if (optind < argc)
-        return NAV_FAIL(error, NAV_INVALID, "%s is not a flag; a map is loaded by --map NAME=FILE", argv[optind]);
+        return NAV_FAIL(error, NAV_INVALID, "%.*s is not a flag; a map is loaded by --map NAME=FILE",
+                        quotable(argv[optind]), argv[optind]);
     for (size_t i = 0; i < FLAG_COUNT; i++) {
         flag row = flag_at(i);
         NAV_TRY(given[i] ? NAV_OK : read_variable(options, &row, error));
@@ -184,7 +200,9 @@ void nav_options_finish(nav_options *options)
 
 void nav_options_print_help(FILE *out)
 {
-    fputs("Usage: navd [FLAG]...\nAnswers pathfinding queries on named maps over HTTP.\n\n", out);
+    fputs("Usage: navd [FLAG]...\n       navd copy --from STORE --to STORE\nAnswers pathfinding queries on named maps "
+          "over HTTP.\n\n",
+          out);
     for (size_t i = 0; i < FLAG_COUNT; i++) {
         flag row = flag_at(i);
         char usage[48];
@@ -195,5 +213,6 @@ void nav_options_print_help(FILE *out)
             fprintf(out, " (%" PRIu64 ")", row.preset);
         fputc('\n', out);
     }
-    fputs("\nEach flag has a variable, such as NAVD_MAX_MEMORY; NAVD_MAP separates maps by commas.\n", out);
+    fputs("\nEach flag of the server has a variable, such as NAVD_MAX_MEMORY; NAVD_MAP separates maps by commas.\n",
+          out);
 }

@@ -11,6 +11,8 @@
 static atomic_size_t used;
 static size_t budget = SIZE_MAX / 2;
 static bool (*vetoes)(void);
+static nav_reclaimer *reclaims;
+static void *reclaimer_context;
 static _Thread_local bool leaves_reserve;
 
 static size_t ceiling(void)
@@ -18,14 +20,21 @@ static size_t ceiling(void)
     return leaves_reserve ? budget - budget / 8 : budget;
 }
 
+static bool reclaim(size_t bytes)
+{
+    return reclaims && bytes <= ceiling() && reclaims(reclaimer_context);
+}
+
 /* Counts before allocating, so that two threads cannot both take the last room. */
 static bool claim(size_t bytes)
 {
     if (bytes > budget || (vetoes && vetoes()))
         return false;
-    if (atomic_fetch_add_explicit(&used, bytes, memory_order_relaxed) + bytes <= ceiling())
-        return true;
-    atomic_fetch_sub_explicit(&used, bytes, memory_order_relaxed);
+    do {
+        if (atomic_fetch_add_explicit(&used, bytes, memory_order_relaxed) + bytes <= ceiling())
+            return true;
+        atomic_fetch_sub_explicit(&used, bytes, memory_order_relaxed);
+    } while (reclaim(bytes));
     return false;
 }
 
@@ -103,12 +112,21 @@ void nav_memory_set_budget(size_t bytes)
 
 bool nav_memory_has_room(size_t bytes)
 {
-    return bytes <= budget && nav_memory_used() + bytes <= ceiling();
+    while (bytes > budget || nav_memory_used() + bytes > ceiling())
+        if (!reclaim(bytes))
+            return false;
+    return true;
 }
 
 void nav_memory_leave_reserve(void)
 {
     leaves_reserve = true;
+}
+
+void nav_memory_set_reclaimer(nav_reclaimer *reclaimer, void *context)
+{
+    reclaims = reclaimer;
+    reclaimer_context = context;
 }
 
 void nav_memory_set_veto(bool (*veto)(void))

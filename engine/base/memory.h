@@ -24,6 +24,13 @@ bool nav_memory_has_room(size_t bytes);
 /* Keeps the calling thread out of the budget's last eighth, so that maps and tables cannot starve queries. */
 void nav_memory_leave_reserve(void);
 
+/*
+ * Called, on any thread, when something does not fit the budget. It frees some memory, or returns false. Set it, or
+ * NULL, while no other thread allocates.
+ */
+typedef bool nav_reclaimer(void *context);
+void nav_memory_set_reclaimer(nav_reclaimer *reclaimer, void *context);
+
 /* `veto` is asked before each allocation, and fails it by returning true. NULL removes it. */
 void nav_memory_set_veto(bool (*veto)(void));
 

@@ -2,6 +2,7 @@
  * A batch. Each map is pinned once, so its queries see one version, and a job for each worker takes them in slices.
  * Those that must wait are left for a later pass, which pins their maps again.
  */
+#include "proto/values.h"
 #include "server/clock.h"
 #include "server/handlers/handlers.h"
 #include "server/handlers/sources.h"
@@ -14,6 +15,9 @@ typedef struct {
     const char *name;
     nav_pin pin;
     nav_status status;
+    nav_fetch *fetch;
+    bool fetching, unsure; /* as the pass began: its fetch was under way; a "not found" would call for one */
+    atomic_bool missed;    /* a query of this pass waits for a fetch */
 } pinned_map;
 
 typedef struct {
@@ -55,19 +59,43 @@ static void finish(nav_request *request)
 {
     batch *run = request->state;
     unpin(run);
+    for (size_t i = 0; i < run->map_count; i++)
+        nav_fetch_release(run->maps[i].fetch);
     for (size_t i = 0; i < run->runner_count; i++)
         nav_free(run->runners[i].answers.bytes);
 }
 
-static nav_status find_map(const item *each, nav_decoding *in)
+static nav_status find_source(nav_request *request, const item *each, const nav_query *query, nav_query_source *source,
+                              nav_error *error)
 {
-    const char *name;
-    const nav_query_type *type;
-    if (!each->type)
-        return nav_batch_item_decode(in, each->object, &name, &type); /* again, for its message */
     if (each->map->status == NAV_NOT_FOUND)
-        return nav_in_member(in->error, "map", nav_no_such_map(each->map_name, in->error));
-    return each->map->status;
+        return nav_in_member(error, "map", nav_no_such_map(each->map_name, error));
+    NAV_TRY(each->map->status);
+    return nav_choose_source(request->server, query, &each->map->pin, source, error);
+}
+
+/* Notes when a query must be looked at again, unless its time has run out. */
+static bool can_wait(runner *self, const nav_query *query, double now)
+{
+    double deadline = self->job.request->arrived + query->timeout_ms / 1000;
+    self->deadline = nav_min(self->deadline, deadline);
+    return now < deadline;
+}
+
+/* What a "not found" comes to. It may have to wait for the word of a shared store. */
+static nav_status confirm_absence(runner *self, pinned_map *map, const nav_query *query, double now, bool *waits,
+                                  nav_error *error)
+{
+    if (map->unsure || map->fetching) {
+        map->missed = true;
+        *waits = can_wait(self, query, now);
+        return *waits ? NAV_OK : NAV_FAIL(error, NAV_TIMEOUT, "the map was still being loaded when timeout_ms ran out");
+    }
+    nav_error cause;
+    nav_status status = map->fetch ? nav_fetch_outcome(map->fetch, &cause) : NAV_OK;
+    if (status != NAV_OK)
+        *error = cause;
+    return status == NAV_OK ? NAV_NOT_FOUND : status;
 }
 
 /* Leaves *waits set if it is to be tried again in a later pass. */
@@ -79,14 +107,15 @@ static nav_status answer_item(runner *self, item *each, nav_turn *turn, double n
     nav_query_source source = {.least_version = each->least_version};
     if (request->cancelled)
         return NAV_TIMEOUT;
-    NAV_TRY(find_map(each, &in));
+    if (!each->type) /* again, for its message */
+        return nav_batch_item_decode(&in, each->object, &(const char *){NULL}, &(const nav_query_type *){NULL});
     NAV_TRY(nav_query_decode(&in, each->type, each->object, true, &query));
-    NAV_TRY(nav_choose_source(request->server, &query, &each->map->pin, &source, error));
+    nav_status status = find_source(request, each, &query, &source, error);
+    if (status != NAV_OK)
+        return status == NAV_NOT_FOUND ? confirm_absence(self, each->map, &query, now, waits, error) : status;
     each->least_version = source.least_version;
     if (!source.ready) {
-        double deadline = request->arrived + query.timeout_ms / 1000;
-        self->deadline = nav_min(self->deadline, deadline);
-        *waits = now < deadline;
+        *waits = can_wait(self, &query, now);
         return *waits ? NAV_OK : nav_waited_too_long(&query, &each->map->pin, error);
     }
     /* A search's time counts from its own start, or the end of a long batch could never be reached. */
@@ -152,11 +181,14 @@ static nav_status end_pass(nav_request *request)
         NAV_TRY(nav_writer_status(&run->runners[i].answers));
         deadline = nav_min(deadline, run->runners[i].deadline);
     }
+    nav_registry *registry = request->server->registry;
+    for (pinned_map *map = run->maps; map < run->maps + run->map_count; map++)
+        if (atomic_exchange(&map->missed, false) && map->unsure)
+            NAV_TRY(nav_registry_fetch(registry, map->name, &map->fetch, &request->error));
     size_t size = 32;
     for (size_t i = 0; i < run->count; i++) {
         if (!run->items[i].answered_in)
-            return nav_request_park(request, nav_registry_channel(request->server->registry, NULL), run->seen, deadline,
-                                    begin_pass);
+            return nav_request_park(request, nav_registry_channel(registry, NULL), run->seen, deadline, begin_pass);
         size += run->items[i].size + 1;
     }
     nav_writer_reserve(&request->reply, size);
@@ -169,18 +201,25 @@ static nav_status end_pass(nav_request *request)
     return NAV_OK;
 }
 
+/* A fetch that ends after the pin has not been seen by it, and a map that is dropped before it calls for another. */
+static void pin_map(nav_request *request, pinned_map *map)
+{
+    nav_registry *registry = request->server->registry;
+    nav_error unused;
+    map->fetching = map->fetch && !nav_fetch_is_done(map->fetch);
+    map->status = nav_registry_pin(registry, map->name, NULL, &request->arena, &map->pin, &unused);
+    map->unsure = nav_fetch_is_due(registry, map->fetch);
+}
+
 static nav_status begin_pass(nav_request *request)
 {
     batch *run = request->state;
     nav_registry *registry = request->server->registry;
     NAV_TRY(run->status);
     run->seen = *nav_registry_channel(registry, NULL);
-    for (item *each = run->items; each < run->items + run->count; each++) {
-        nav_error unused;
+    for (item *each = run->items; each < run->items + run->count; each++)
         if (each->type && !each->answered_in && !each->map->pin.map)
-            each->map->status =
-                nav_registry_pin(registry, each->map_name, NULL, &request->arena, &each->map->pin, &unused);
-    }
+            pin_map(request, each->map);
     size_t runners = run->count < run->runner_count ? run->count : run->runner_count;
     run->next_item = 0;
     run->running = runners;
@@ -243,8 +282,23 @@ static bool decode_on_worker(nav_job *job, nav_turn *turn)
     return true;
 }
 
+/* ?map= is for a proxy, which sends the batch to the server that has that map. */
+static nav_status check_parameters(nav_request *request)
+{
+    for (size_t i = 0; i < request->parameters.count; i++) {
+        const nav_parameter *given = &request->parameters.items[i];
+        if (strcmp(given->name, "map") != 0)
+            return NAV_FAIL(&request->error, NAV_INVALID, "a batch takes no URL parameter but \"map\", such as \"%s\"",
+                            given->name);
+        if (!nav_is_name(given->value.bytes))
+            return NAV_FAIL(&request->error, NAV_INVALID, "?map= names a map: " NAV_NAME_RULE);
+    }
+    return NAV_OK;
+}
+
 nav_status nav_handle_batch(nav_request *request)
 {
+    NAV_TRY(check_parameters(request));
     nav_weight weight = nav_weight_of_body(request->body.size);
     NAV_TRY(nav_workers_admit(request->server->workers, weight, &request->error));
     size_t threads = request->server->options->threads;

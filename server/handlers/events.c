@@ -37,7 +37,7 @@ static bool read_events(nav_request *request)
         write_event(out, &event);
     if (news == NAV_MAP_DELETED)
         nav_write(out, "data: {\"deleted\":true}\n\n");
-    if (news == NAV_MAP_DELETED || request->cancelled || request->server->draining || out->failed)
+    if (news != NAV_NO_NEWS || request->cancelled || request->server->draining || out->failed)
         return false;
     double now = nav_now();
     if (out->size == 0 && now >= stream->heartbeat_at)

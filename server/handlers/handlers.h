@@ -9,3 +9,7 @@ nav_step nav_handle_put_map, nav_handle_patch_map, nav_handle_delete_map, nav_ha
 nav_step nav_handle_export, nav_handle_times;
 nav_step nav_handle_events;
 nav_step nav_handle_health, nav_handle_readiness, nav_handle_metrics;
+
+/* For a step that has failed with NAV_NOT_FOUND: it may fetch the map from a shared store, and start the request anew.
+ */
+nav_step nav_fetch_and_retry;

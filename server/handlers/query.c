@@ -60,10 +60,10 @@ static nav_status attempt(nav_request *request)
     const atomic_uint *channel = nav_registry_channel(registry, request->map);
     unsigned seen = *channel;
     nav_table_need need = nav_query_need(&ask->query);
+    double deadline = request->deadline = ask->job.job.deadline = request->arrived + ask->query.timeout_ms / 1000;
     nav_pin_release(&ask->pin);
     NAV_TRY(nav_registry_pin(registry, request->map, &need, &request->arena, &ask->pin, &request->error));
     NAV_TRY(nav_choose_source(request->server, &ask->query, &ask->pin, &ask->source, &request->error));
-    double deadline = ask->job.job.deadline = request->arrived + ask->query.timeout_ms / 1000;
     if (!ask->source.ready) {
         if (request->cancelled || nav_now() >= deadline)
             return nav_waited_too_long(&ask->query, &ask->pin, &request->error);

@@ -3,12 +3,6 @@
 #include "server/http/loop.h"
 #include "server/process.h"
 
-nav_status nav_handle_list_maps(nav_request *request)
-{
-    nav_registry_write_maps(request->server->registry, &request->reply);
-    return NAV_OK;
-}
-
 nav_status nav_handle_get_map(nav_request *request)
 {
     return nav_registry_write_map(request->server->registry, request->map, &request->reply, &request->etag,
@@ -64,7 +58,12 @@ nav_status nav_handle_metrics(nav_request *request)
         {"memory_resident_bytes", "Memory that the process holds, counted or not.", (double)nav_memory_resident()},
         {"memory_limit_bytes", "The value of --max-memory.", (double)nav_memory_budget()},
         {"store_commits_total", "Transactions committed to the store.", (double)registry.commits},
-        {"maps", "Maps.", (double)registry.maps},
+        {"store_reachable", "1 unless the database is out of reach.", registry.store_reachable},
+        {"store_races_lost_total", "Writes made again because another server wrote first.",
+         (double)registry.races_lost},
+        {"map_loads_total", "Maps loaded from a shared store.", (double)registry.loads},
+        {"map_unloads_total", "Idle maps dropped to make room.", (double)registry.unloads},
+        {"maps", "Maps in memory.", (double)registry.maps},
         {"map_bytes", "Bytes of all maps, counting what clones share for each.", (double)registry.map_bytes},
         {"tables", "Tables.", (double)registry.tables},
         {"table_bytes", "Bytes of all tables, counting what clones share for each.", (double)registry.table_bytes},

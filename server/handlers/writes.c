@@ -42,7 +42,7 @@ static nav_status submit(nav_request *request, nav_change given, nav_step *next)
         return NAV_NO_MEMORY;
     nav_change *change = &write->change;
     *change = given;
-    change->map = request->map;
+    change->map = request->map ? request->map : "";
     change->table = request->table;
     change->body = request->body;
     change->if_match = nav_request_header(request, "If-Match");
@@ -51,6 +51,15 @@ static nav_status submit(nav_request *request, nav_change given, nav_step *next)
     change->context = request;
     NAV_TRY(nav_registry_submit(request->server->registry, change, &request->error));
     return nav_request_defer(request, next);
+}
+
+/* Only a shared store knows all of its maps, and only the writers can ask it. */
+nav_status nav_handle_list_maps(nav_request *request)
+{
+    if (nav_registry_is_shared(request->server->registry))
+        return submit(request, (nav_change){.type = NAV_LIST_MAPS}, take_outcome);
+    nav_registry_write_maps(request->server->registry, &request->reply);
+    return NAV_OK;
 }
 
 nav_status nav_handle_put_map(nav_request *request)

@@ -32,6 +32,7 @@ void nav_connection_end_request(nav_connection *connection)
     nav_request *request = &connection->request;
     if (request->finish)
         request->finish(request);
+    nav_fetch_release(request->fetch);
     nav_free(request->reply.bytes);
     nav_free(connection->body.bytes);
     nav_arena arena = request->arena;

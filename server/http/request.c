@@ -1,5 +1,6 @@
 /* A request's way from its first line to its handler, and through its deferrals. */
 #include "server/clock.h"
+#include "server/handlers/handlers.h"
 #include "server/http/internal.h"
 #include "server/process.h"
 
@@ -80,6 +81,8 @@ void nav_request_step(nav_connection *connection)
 {
     connection->deferred = false;
     connection->status = connection->next ? connection->next(&connection->request) : NAV_OK;
+    if (connection->status == NAV_NOT_FOUND)
+        connection->status = nav_fetch_and_retry(&connection->request);
     if (connection->deferred || !connection->suspended)
         return;
     connection->suspended = false;
@@ -139,7 +142,7 @@ static nav_status check_body_size(nav_request *request, double size)
 static bool has_room_for_body(const nav_request *request, size_t size)
 {
     bool is_write = request->route->permission == NAV_WRITE;
-    return size == 0 || (is_write ? !nav_memory_is_tight(size) : nav_memory_has_room(size));
+    return size == 0 || nav_memory_has_room(size + (is_write ? nav_memory_budget() / 8 : 0));
 }
 
 /* A proxy and navd could disagree on where an ambiguous request ends, so its connection is not used again. */

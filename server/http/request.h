@@ -30,6 +30,8 @@ struct nav_request {
     nav_parameters parameters;
     nav_bytes body;
     double arrived;
+    double deadline;       /* for a fetch; 0 for the usual */
+    nav_fetch *fetch;      /* of its map, if it has needed one */
     atomic_bool cancelled; /* its client has gone, or the server cannot wait any longer */
 
     void *state;                          /* the handler's own */

@@ -11,7 +11,7 @@ static nav_step list_routes;
 static const nav_endpoint routes[] = {
     {"GET", "/v1/maps/{map}/{query}", "query", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_query},
     {"POST", "/v1/maps/{map}/{query}", "query", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_query},
-    {"POST", "/v1/batch", "batch", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_batch},
+    {"POST", "/v1/batch", "batch", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_batch},
     {"PATCH", "/v1/maps/{map}", "patch_map", NAV_WRITE, NAV_LIMIT_BODY, false, nav_handle_patch_map},
     {"GET", "/v1/maps", "list_maps", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_list_maps},
     {"GET", "/v1/maps/{map}", "get_map", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_get_map},

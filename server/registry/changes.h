@@ -13,6 +13,8 @@ typedef enum {
     NAV_PUT_TABLE,
     NAV_DELETE_TABLE,
     NAV_UNDO_PUT_TABLE, /* after a NAV_PUT_TABLE whose build failed: puts back what it replaced */
+    NAV_FETCH_MAP,      /* these two only read a shared store; the list's `map` is "" */
+    NAV_LIST_MAPS,
 } nav_change_type;
 
 /* The submitter owns it and all that it points to, until `done` is called. */

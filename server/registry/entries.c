@@ -1,5 +1,6 @@
 /* The registry's own objects: entries, slots and receipts. */
 #include "proto/tables.h"
+#include "server/clock.h"
 #include "server/registry/internal.h"
 
 #include <stdio.h>
@@ -23,6 +24,7 @@ void nav_entry_release(nav_entry *entry)
     nav_slots_release(&entry->slots);
     nav_receipts_release(&entry->receipts, UINT64_MAX);
     nav_map_release(entry->map);
+    nav_map_release(entry->origin.state.map);
     nav_free(entry->recent);
     nav_free(entry);
 }
@@ -48,6 +50,32 @@ nav_entry *nav_entry_find(const nav_registry *registry, const char *name)
     return found ? registry->entries.items[place] : NULL;
 }
 
+nav_entry *nav_entry_after(const nav_registry *registry, const char *name)
+{
+    size_t place = place_of(registry, name) + (nav_entry_find(registry, name) != NULL);
+    return place < registry->entries.count ? registry->entries.items[place] : NULL;
+}
+
+nav_head nav_entry_head(const nav_entry *entry)
+{
+    return (nav_head){entry->version, entry->file_hash, true, entry->revision, entry->incarnation};
+}
+
+void nav_entry_set_head(nav_entry *entry, const nav_head *head)
+{
+    entry->version = head->version;
+    entry->file_hash = head->file_hash;
+    entry->revision = head->revision;
+    entry->incarnation = head->incarnation;
+}
+
+void nav_entry_swap_origins(nav_entry *one, nav_entry *other)
+{
+    nav_origin origin = one->origin;
+    one->origin = other->origin;
+    other->origin = origin;
+}
+
 nav_status nav_no_such_map(const char *name, nav_error *error)
 {
     return NAV_FAIL(error, NAV_NOT_FOUND, "there is no map \"%s\"; GET /v1/maps lists them", name);
@@ -61,28 +89,61 @@ nav_status nav_entry_promise(nav_registry *registry)
     return NAV_OK;
 }
 
+nav_status nav_entry_prepare(nav_registry *registry, const char *name, nav_entry **entry)
+{
+    nav_entry *fresh = nav_entry_create(name);
+    nav_make_room_for_lock();
+    uv_mutex_lock(&registry->lock);
+    nav_status status = fresh ? nav_entry_promise(registry) : NAV_NO_MEMORY;
+    uv_mutex_unlock(&registry->lock);
+    if (status == NAV_OK)
+        *entry = fresh;
+    else
+        nav_entry_release(fresh);
+    return status;
+}
+
 void nav_entry_add(nav_registry *registry, nav_entry *entry)
 {
     size_t place = place_of(registry, entry->name);
     nav_entry **entries = registry->entries.items;
     memmove(entries + place + 1, entries + place, (registry->entries.count++ - place) * sizeof(nav_entry *));
     entries[place] = entry;
+    entry->used_at = nav_now();
     registry->entries_promised--;
 }
 
-void nav_entry_remove(nav_registry *registry, nav_entry *entry, struct nav_slots *dropped)
+void nav_entry_end_and_unlock(nav_registry *registry, nav_entry *entry, nav_fate fate)
 {
+    struct nav_slots dropped = {NULL};
+    const nav_map *map = entry->map;
     size_t place = place_of(registry, entry->name);
     nav_entry **entries = registry->entries.items;
     memmove(entries + place, entries + place + 1, (--registry->entries.count - place) * sizeof(nav_entry *));
     while (!LIST_EMPTY(&entry->slots))
-        nav_entry_drop_slot(registry, LIST_FIRST(&entry->slots), dropped);
+        nav_entry_drop_slot(registry, LIST_FIRST(&entry->slots), &dropped);
+    entry->map = NULL;
+    entry->fate = fate;
+    uv_mutex_unlock(&registry->lock);
+    nav_slots_release(&dropped);
+    nav_map_release(map);
+    nav_entry_release(entry);
 }
 
 void nav_entry_note_event(nav_entry *entry, uint64_t version, nav_box changed)
 {
     if (entry->recent)
         entry->recent[version % NAV_RECENT_EVENTS] = (nav_event){version, changed, entry->map->dimensions};
+}
+
+void nav_entry_note_replacement(nav_entry *entry, const nav_map *old)
+{
+    nav_box changed = entry->map->bounds;
+    if (old && !nav_box_is_empty(old->bounds) && !nav_box_is_empty(changed)) {
+        nav_box_include(&changed, old->bounds.low);
+        nav_box_include(&changed, old->bounds.high);
+    }
+    nav_entry_note_event(entry, entry->version, changed);
 }
 
 static nav_slot *create_slot(const char *name, nav_upkeep upkeep)
@@ -165,6 +226,14 @@ void nav_entry_add_slot(nav_registry *registry, nav_entry *entry, nav_slot *slot
         LIST_INSERT_HEAD(&entry->slots, slot, sibling);
     slot->entry = entry;
     nav_slot_schedule(registry, slot);
+}
+
+void nav_entry_add_slots(nav_registry *registry, nav_entry *entry, struct nav_slots *slots)
+{
+    for (nav_slot *slot; (slot = LIST_FIRST(slots));) {
+        LIST_REMOVE(slot, sibling);
+        nav_entry_add_slot(registry, entry, slot);
+    }
 }
 
 void nav_entry_drop_slot(nav_registry *registry, nav_slot *slot, struct nav_slots *dropped)

@@ -4,7 +4,7 @@
 #include "server/process.h"
 #include "server/registry/changes.h"
 #include "server/registry/crew.h"
-#include "server/store/store.h"
+#include "server/registry/replay.h"
 #include "server/store/table_files.h"
 
 #include <limits.h>
@@ -55,20 +55,34 @@ typedef struct nav_receipt {
 STAILQ_HEAD(nav_receipts, nav_receipt);
 LIST_HEAD(nav_slots, nav_slot);
 
-/* Only the writer whose turn it is changes an entry, so that writer may read it without the lock. */
+typedef enum { NAV_LOADED, NAV_DELETED, NAV_UNLOADED } nav_fate;
+
+/* What a clone in a shared store was made from. It is kept so that others of the same source can share it. */
+typedef struct {
+    char name[NAV_NAME_SIZE];
+    uint64_t version, incarnation;
+    nav_replayed state;
+} nav_origin;
+
+/*
+ * Only the writer whose turn it is changes an entry, so that writer may read it without the lock. One that nobody but
+ * the registry has a reference to may be unloaded.
+ */
 struct nav_entry {
     nav_refs refs;
     char name[NAV_NAME_SIZE];
 
     /* Under the lock. */
-    const nav_map *map; /* NULL once it is deleted */
-    uint64_t version;
+    const nav_map *map; /* NULL once it is deleted or unloaded */
+    _Atomic nav_fate fate;
+    uint64_t version, file_hash, revision, incarnation; /* see nav_head */
+    double used_at;
+    nav_origin origin;
     struct nav_slots slots;      /* sorted by name */
     nav_event *recent;           /* by version, in a ring; NULL until somebody watches */
     size_t inherited_debt, debt; /* what a restart would spend on the edits before a clone was made, and since */
 
-    /* The writer's own. */
-    uint64_t file_hash;
+    /* The writer's own. A shared store is asked for them instead. */
     struct nav_receipts receipts;
 };
 
@@ -80,6 +94,10 @@ typedef struct {
     char name[NAV_NAME_SIZE];
     nav_scratch scratch;
     double deadline;
+    nav_store *store;        /* the registry's, or a handle of its own on a shared one */
+    nav_head head;           /* of its map */
+    bool lost;               /* another server committed first */
+    const nav_map *uploaded; /* kept from one attempt at a PUT to the next */
 } nav_writer_thread;
 
 struct nav_registry {
@@ -89,7 +107,8 @@ struct nav_registry {
     void (*on_change)(void *context);
     void *context;
     atomic_uint channels[NAV_CHANNELS + 1];
-    atomic_bool stopping;
+    atomic_bool stopping, missed_news;
+    _Atomic uint64_t loads, unloads, races_lost;
 
     uv_mutex_t lock;
     NAV_ARRAY(nav_entry *) entries; /* sorted by name */
@@ -103,20 +122,31 @@ struct nav_registry {
     uv_cond_t changes_waiting;
     TAILQ_HEAD(, nav_change) changes;
     size_t change_count;
+    LIST_HEAD(, nav_fetch) fetches[NAV_CHANNELS]; /* that have not begun, by their names' channels */
+    atomic_size_t fetches_under_way;
 
     nav_crew *crew;
     nav_writer_thread writers[NAV_WRITERS];
-    uv_thread_t builders[NAV_BUILDERS], saver;
-    size_t writer_count, builder_count, saver_count; /* that have been started */
+    uv_thread_t builders[NAV_BUILDERS], saver, follower;
+    size_t writer_count, builder_count, saver_count, follower_count; /* that have been started */
 };
 
 /* Under the lock. */
 nav_entry *nav_entry_find(const nav_registry *registry, const char *name);
+/* The first whose name sorts after this one, or NULL. */
+nav_entry *nav_entry_after(const nav_registry *registry, const char *name);
+nav_head nav_entry_head(const nav_entry *entry);
+void nav_entry_set_head(nav_entry *entry, const nav_head *head);
+void nav_entry_swap_origins(nav_entry *one, nav_entry *other);
 nav_slot *nav_slot_find(const nav_entry *entry, const char *name);
 void nav_entry_add_slot(nav_registry *registry, nav_entry *entry, nav_slot *slot);
+/* Empties the list. */
+void nav_entry_add_slots(nav_registry *registry, nav_entry *entry, struct nav_slots *slots);
 /* Moves the slot to `dropped`, to be released outside the lock. */
 void nav_entry_drop_slot(nav_registry *registry, nav_slot *slot, struct nav_slots *dropped);
 void nav_entry_note_event(nav_entry *entry, uint64_t version, nav_box changed);
+/* The event for a map that has taken the place of `old`, which may be NULL. */
+void nav_entry_note_replacement(nav_entry *entry, const nav_map *old);
 /* Queues a build if the table is due one. */
 void nav_slot_schedule(nav_registry *registry, nav_slot *slot);
 /* A slot of its own for the same table, which is right for `version` of its new map (0 for none). */
@@ -125,39 +155,82 @@ nav_slot *nav_slot_copy(const nav_slot *source, uint64_t version);
  * back. */
 nav_status nav_entry_promise(nav_registry *registry);
 void nav_entry_add(nav_registry *registry, nav_entry *entry);
-void nav_entry_remove(nav_registry *registry, nav_entry *entry, struct nav_slots *dropped);
+/* Takes it out of the registry, gives up the lock, and frees its map and tables. */
+void nav_entry_end_and_unlock(nav_registry *registry, nav_entry *entry, nav_fate fate);
+
+/* Under the queue's lock. */
+void nav_queue_change(nav_registry *registry, nav_change *change);
+bool nav_is_taken(const nav_registry *registry, const char *map);
 
 /* Outside the lock. */
 nav_entry *nav_entry_create(const char *name);
+/* A new entry, and a promise of room for it. */
+nav_status nav_entry_prepare(nav_registry *registry, const char *name, nav_entry **entry);
 void nav_entry_release(nav_entry *entry);
 nav_status nav_slot_create(const char *name, nav_bytes definition, nav_upkeep upkeep, const nav_limits *limits,
                            nav_slot **slot, nav_error *error);
 void nav_slots_release(struct nav_slots *slots);
 nav_receipt *nav_receipt_create(const nav_record *record);
 void nav_receipts_release(struct nav_receipts *receipts, uint64_t older_than);
+size_t nav_channel_of(const char *name);
 void nav_registry_announce(nav_registry *registry, const char *name);
 
 nav_status nav_registry_restore(nav_registry *registry, nav_error *error);
 void nav_writer_main(void *writer);
 void nav_builder_main(void *registry);
 void nav_saver_main(void *registry);
+void nav_follower_main(void *registry);
+/* A nav_reclaimer. */
+bool nav_unload_idlest(void *registry);
+/* No map can be unloaded for an allocation under the lock, so a writer that will make a few calls this first. */
+void nav_make_room_for_lock(void);
 
-/* On a writer's thread. `entry` is NULL if there is no such map. */
+/* On a writer's thread. `entry` is NULL if the map is not loaded; the writer's head says whether there is one. */
+void nav_make_changes(nav_writer_thread *writer, nav_change **changes, size_t count);
+/* Stores records of the writer's map. `map` is what they make of it, or NULL if they leave it as it is. */
+nav_status nav_commit(nav_writer_thread *writer, const nav_map *map, const nav_record *records, size_t count,
+                      nav_error *error);
+/* Notes that the map's entry, if it has one, is at the writer's head. */
+void nav_note_head(nav_writer_thread *writer);
+/* Another map at its newest, in an entry of the caller's own, to be released whatever happens. */
+nav_status nav_copy_source(nav_writer_thread *writer, const char *name, nav_entry **copy, nav_error *error);
 nav_status nav_check_preconditions(const nav_change *change, uint64_t version, nav_error *error);
 nav_status nav_put_map(nav_writer_thread *writer, nav_entry *entry, nav_change *change);
 nav_status nav_delete_map(nav_writer_thread *writer, nav_entry *entry, nav_change *change);
 nav_status nav_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change *change);
 nav_status nav_delete_table(nav_writer_thread *writer, nav_entry *entry, nav_change *change);
 nav_status nav_undo_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change *change);
+nav_status nav_fetch_map(nav_writer_thread *writer, nav_entry *entry, nav_change *change);
+nav_status nav_list_stored_maps(nav_writer_thread *writer, nav_entry *entry, nav_change *change);
 
 enum { NAV_MOST_PATCHES_AT_ONCE = 64 };
 /* Applies them in turn, and stores them in one commit. It sets the status of each. */
 void nav_patch_map(nav_writer_thread *writer, nav_entry *entry, nav_change **changes, size_t count);
 /* Replaces the stored edits with a snapshot, if they have come to outweigh one. */
-void nav_compact_if_due(nav_registry *registry, nav_entry *entry);
-/* The debt of storing an edit that took this long, and the debt that a snapshot of the map is worth. */
-size_t nav_edit_debt(size_t body_size, double seconds);
-size_t nav_debt_allowed(const nav_map *map);
+void nav_compact_if_due(nav_writer_thread *writer, nav_entry *entry);
+
+/* A map as a shared store has it now. */
+typedef struct {
+    nav_arena arena;
+    nav_history history;
+    nav_entry
+        *entry;     /* not in the registry, and without tables; NULL if there is no map, or the loaded one is newest */
+    bool continues; /* it came from the loaded one by edits alone, and `changed` has a box for each version */
+    nav_box *changed;
+} nav_reading;
+
+/* Finish it whatever happens. */
+nav_status nav_reading_init(nav_reading *reading, nav_writer_thread *writer, const char *name, nav_scratch *scratch,
+                            nav_error *error);
+nav_status nav_reading_add_table(nav_reading *reading, const nav_record *table, nav_error *error);
+void nav_reading_finish(nav_reading *reading);
+/* Of an entry that is not in the registry. */
+void nav_entry_set_origin(nav_entry *entry, const char *name, uint64_t version, nav_replayed state);
+/*
+ * Sets the writer's head from a shared store, and brings the map's entry up to it. `entry` holds a reference or NULL,
+ * before and after. A map that is not loaded stays so, unless `loads`.
+ */
+nav_status nav_catch_up(nav_writer_thread *writer, bool loads, nav_entry **entry, nav_error *error);
 
 static inline nav_record nav_slot_record(const char *map, const nav_slot *slot)
 {

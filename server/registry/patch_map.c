@@ -20,20 +20,44 @@ typedef struct {
     struct nav_receipts receipts;
 } pending;
 
-static const nav_receipt *find_receipt(const struct nav_receipts *receipts, const char *key, uint64_t version)
+static bool has_lapsed(uint64_t receipt_version, const pending *turn)
+{
+    return receipt_version + NAV_RECEIPT_VERSIONS < turn->version;
+}
+
+static const nav_receipt *find_listed(const struct nav_receipts *receipts, const char *key, const pending *turn)
 {
     const nav_receipt *receipt = STAILQ_FIRST(receipts);
-    while (receipt && (receipt->version + NAV_RECEIPT_VERSIONS < version || strcmp(receipt->key, key) != 0))
+    while (receipt && (has_lapsed(receipt->version, turn) || strcmp(receipt->key, key) != 0))
         receipt = STAILQ_NEXT(receipt, link);
     return receipt;
 }
 
-static nav_status repeat_answer(nav_change *change, const nav_receipt *receipt)
+/* Leaves the record's version 0 if the key is new. */
+static nav_status find_receipt(const pending *turn, nav_change *change, nav_record *found)
 {
-    if (receipt->request_hash != XXH3_64bits(change->body.bytes, change->body.size))
+    nav_writer_thread *writer = turn->writer;
+    const nav_receipt *receipt = find_listed(&turn->entry->receipts, change->key, turn);
+    receipt = receipt ? receipt : find_listed(&turn->receipts, change->key, turn);
+    if (receipt)
+        *found = (nav_record){.version = receipt->version, .body = receipt->reply, .detail = receipt->request_hash};
+    if (receipt || !nav_store_is_shared(writer->store))
+        return NAV_OK;
+    nav_status status =
+        nav_store_find_receipt(writer->store, writer->map, change->key, &writer->scratch.arena, found, &change->error);
+    NAV_TRY(status == NAV_MALFORMED ? NAV_STORE_UNAVAILABLE : status);
+    found->version = has_lapsed(found->version, turn) ? 0 : found->version;
+    /* This server is about to acknowledge a version that it has not seen, so it catches up first. */
+    writer->lost |= found->version > turn->entry->version;
+    return NAV_OK;
+}
+
+static nav_status repeat_answer(nav_change *change, const nav_record *receipt)
+{
+    if (receipt->detail != XXH3_64bits(change->body.bytes, change->body.size))
         return NAV_FAIL(&change->error, NAV_KEY_REUSED, "this Idempotency-Key was used for a PATCH with another body");
     change->version = receipt->version;
-    nav_write_bytes(&change->reply, receipt->reply.bytes, receipt->reply.size);
+    nav_write_bytes(&change->reply, receipt->body.bytes, receipt->body.size);
     return NAV_OK;
 }
 
@@ -70,10 +94,11 @@ static nav_status add_records(pending *turn, const nav_change *change)
 
 static nav_status apply(pending *turn, nav_change *change)
 {
-    const nav_receipt *receipt = change->key ? find_receipt(&turn->entry->receipts, change->key, turn->version) : NULL;
-    receipt = change->key && !receipt ? find_receipt(&turn->receipts, change->key, turn->version) : receipt;
-    if (receipt)
-        return repeat_answer(change, receipt);
+    nav_record receipt = {0};
+    if (change->key)
+        NAV_TRY(find_receipt(turn, change, &receipt));
+    if (receipt.version)
+        return repeat_answer(change, &receipt);
     NAV_TRY(nav_check_preconditions(change, turn->version, &change->error));
 
     nav_writer_thread *writer = turn->writer;
@@ -104,26 +129,24 @@ static nav_status apply(pending *turn, nav_change *change)
     return NAV_OK;
 }
 
-static nav_status commit_with_snapshot(nav_store *store, const char *name, const nav_map *map, uint64_t version,
+static nav_status commit_with_snapshot(nav_writer_thread *writer, const nav_map *map, uint64_t version,
                                        nav_record *records, size_t count, nav_error *error)
 {
     nav_writer snapshot = {0};
     nav_status status = nav_snapshot_pack(map, &snapshot);
     records[count] =
-        (nav_record){NAV_COMPACT_RECORD, name, .version = version, .body = {snapshot.bytes, snapshot.size}};
+        (nav_record){NAV_COMPACT_RECORD, writer->map, .version = version, .body = {snapshot.bytes, snapshot.size}};
     if (status == NAV_OK)
-        status = nav_store_commit(store, records, count + 1, error);
+        status = nav_commit(writer, map, records, count + 1, error);
     nav_free(snapshot.bytes);
     return status;
 }
 
 static nav_status commit(pending *turn, nav_error *error)
 {
-    nav_store *store = turn->writer->registry->store;
-    if (turn->needs_snapshot && nav_store_is_durable(store))
-        return commit_with_snapshot(store, turn->entry->name, turn->map, turn->version, turn->records,
-                                    turn->record_count, error);
-    return nav_store_commit(store, turn->records, turn->record_count, error);
+    if (turn->needs_snapshot && nav_store_is_durable(turn->writer->store))
+        return commit_with_snapshot(turn->writer, turn->map, turn->version, turn->records, turn->record_count, error);
+    return nav_commit(turn->writer, turn->map, turn->records, turn->record_count, error);
 }
 
 /* Leaves the old version in `turn`, to be released outside the lock. */
@@ -142,6 +165,8 @@ static void publish(pending *turn)
         nav_slot_schedule(registry, slot);
     uv_mutex_unlock(&registry->lock);
     turn->map = old;
+    if (nav_store_is_shared(registry->store))
+        return;
     STAILQ_CONCAT(&entry->receipts, &turn->receipts);
     if (entry->version > NAV_RECEIPT_VERSIONS)
         nav_receipts_release(&entry->receipts, entry->version - NAV_RECEIPT_VERSIONS);
@@ -157,7 +182,7 @@ void nav_patch_map(nav_writer_thread *writer, nav_entry *entry, nav_change **cha
         settled += turn.record_count == 0;
     }
     nav_error error = {0};
-    nav_status status = commit(&turn, &error);
+    nav_status status = writer->lost ? NAV_VERSION_MISMATCH : commit(&turn, &error);
     if (status == NAV_OK && turn.record_count > 0)
         publish(&turn);
     for (size_t i = settled; status != NAV_OK && i < count; i++) {
@@ -168,25 +193,14 @@ void nav_patch_map(nav_writer_thread *writer, nav_entry *entry, nav_change **cha
     nav_map_release(turn.map);
 }
 
-/* Debt is in bytes of a map: a microsecond of replaying counts as 8. */
-size_t nav_edit_debt(size_t body_size, double seconds)
+void nav_compact_if_due(nav_writer_thread *writer, nav_entry *entry)
 {
-    return 256 + body_size + (size_t)(seconds * 8e6);
-}
-
-size_t nav_debt_allowed(const nav_map *map)
-{
-    return (256 << 10) + map->bytes / 2;
-}
-
-void nav_compact_if_due(nav_registry *registry, nav_entry *entry)
-{
+    nav_registry *registry = writer->registry;
     if (!nav_store_is_durable(registry->store) || entry->debt <= nav_debt_allowed(entry->map))
         return;
     nav_error error = {0};
     nav_record record;
-    nav_status status =
-        commit_with_snapshot(registry->store, entry->name, entry->map, entry->version, &record, 0, &error);
+    nav_status status = commit_with_snapshot(writer, entry->map, entry->version, &record, 0, &error);
     if (status != NAV_OK)
         NAV_LOG("warn", "compaction_failed", {"map", entry->name}, {"detail", nav_status_detail(status, &error)});
     uv_mutex_lock(&registry->lock);

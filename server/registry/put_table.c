@@ -10,12 +10,13 @@ static nav_slot *current_slot(nav_registry *registry, const nav_entry *entry, co
 }
 
 /* Either slot may be NULL. */
-static nav_status swap_slots(nav_registry *registry, nav_entry *entry, nav_slot *old, nav_slot *slot,
+static nav_status swap_slots(nav_writer_thread *writer, nav_entry *entry, nav_slot *old, nav_slot *slot,
                              nav_change *change)
 {
+    nav_registry *registry = writer->registry;
     nav_record record = slot ? nav_slot_record(entry->name, slot)
                              : (nav_record){NAV_DROP_TABLE_RECORD, entry->name, .name = change->table};
-    NAV_TRY(nav_store_commit(registry->store, &record, 1, &change->error));
+    NAV_TRY(nav_commit(writer, NULL, &record, 1, &change->error));
     struct nav_slots dropped = {NULL};
     uv_mutex_lock(&registry->lock);
     if (old)
@@ -36,9 +37,12 @@ nav_status nav_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change
     nav_registry *registry = writer->registry;
     const nav_limits *limits = &registry->options->limits;
     nav_slot *old = current_slot(registry, entry, change->table);
-    if (!old)
-        change->if_none_match = NULL; /* it asks about the table */
-    NAV_TRY(nav_check_preconditions(change, entry->version, &change->error));
+    /* If-None-Match asks about the table. */
+    nav_change guards = {.if_match = change->if_match, .if_none_match = old ? change->if_none_match : NULL};
+    NAV_TRY(nav_check_preconditions(&guards, entry->version, &change->error));
+    nav_slot_release(change->slot); /* of an attempt that lost to another server */
+    nav_slot_release(change->replaced);
+    change->slot = change->replaced = NULL;
     NAV_TRY(nav_slot_create(change->table, change->body, NAV_ALWAYS, limits, &change->slot, &change->error));
     NAV_TRY(nav_table_check(change->slot->spec, entry->map, limits, &change->error));
     if (!nav_writer_reserve(&change->reply, SUMMARY_BYTES))
@@ -47,7 +51,7 @@ nav_status nav_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change
         nav_refs_add(&old->refs);
     change->replaced = old;
     change->created = !old;
-    return swap_slots(registry, entry, old, change->slot, change);
+    return swap_slots(writer, entry, old, change->slot, change);
 }
 
 nav_status nav_delete_table(nav_writer_thread *writer, nav_entry *entry, nav_change *change)
@@ -56,7 +60,7 @@ nav_status nav_delete_table(nav_writer_thread *writer, nav_entry *entry, nav_cha
     if (!old)
         return NAV_FAIL(&change->error, NAV_NOT_FOUND, "the map has no table \"%s\"", change->table);
     NAV_TRY(nav_check_preconditions(change, entry->version, &change->error));
-    return swap_slots(writer->registry, entry, old, NULL, change);
+    return swap_slots(writer, entry, old, NULL, change);
 }
 
 nav_status nav_undo_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change *change)
@@ -71,7 +75,7 @@ nav_status nav_undo_put_table(nav_writer_thread *writer, nav_entry *entry, nav_c
         return NAV_NO_MEMORY;
     if (restored)
         restored->saved = false; /* its file may have been cleared away meanwhile */
-    nav_status status = swap_slots(registry, entry, change->slot, restored, change);
+    nav_status status = swap_slots(writer, entry, change->slot, restored, change);
     nav_slot_release(restored);
     return status;
 }

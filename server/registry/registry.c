@@ -1,4 +1,5 @@
 /* The registry's life, and what readers do with it. */
+#include "server/clock.h"
 #include "server/registry/internal.h"
 
 #include <stdio.h>
@@ -8,29 +9,55 @@ static bool start_threads(nav_registry *registry)
 {
     for (; registry->writer_count < NAV_WRITERS; registry->writer_count++) {
         nav_writer_thread *writer = &registry->writers[registry->writer_count];
-        writer->registry = registry;
         if (uv_thread_create(&writer->thread, nav_writer_main, writer) != 0)
             return false;
     }
     for (; registry->builder_count < NAV_BUILDERS; registry->builder_count++)
         if (uv_thread_create(&registry->builders[registry->builder_count], nav_builder_main, registry) != 0)
             return false;
+    if (nav_registry_is_shared(registry)) {
+        registry->follower_count = uv_thread_create(&registry->follower, nav_follower_main, registry) == 0;
+        return registry->follower_count;
+    }
     registry->saver_count =
         registry->table_folder[0] && uv_thread_create(&registry->saver, nav_saver_main, registry) == 0;
     return registry->saver_count || !registry->table_folder[0];
 }
 
+/* A shared store's maps are loaded when they are asked for. Its tables are not saved: a server need have no disk. */
+static nav_status share_store(nav_registry *registry)
+{
+    for (size_t i = 0; i < NAV_WRITERS; i++)
+        NAV_TRY(nav_store_open_another(registry->store, &registry->writers[i].store));
+    nav_memory_set_reclaimer(nav_unload_idlest, registry);
+    return NAV_OK;
+}
+
 static nav_status open_store(nav_registry *registry, nav_error *error)
 {
-    const char *location = registry->options->store;
-    NAV_TRY(nav_store_open(location, &registry->store, error));
-    if (nav_store_is_durable(registry->store))
-        snprintf(registry->table_folder, sizeof registry->table_folder, "%s-tables", location);
-    NAV_TRY(nav_registry_restore(registry, error));
+    const nav_options *options = registry->options;
+    NAV_TRY(
+        nav_store_open((nav_store_options){options->store, (double)options->store_timeout}, &registry->store, error));
+    for (size_t i = 0; i < NAV_WRITERS; i++)
+        registry->writers[i] = (nav_writer_thread){.registry = registry, .store = registry->store};
+    bool shared = nav_registry_is_shared(registry);
+    if (!shared && nav_store_is_durable(registry->store))
+        snprintf(registry->table_folder, sizeof registry->table_folder, "%s-tables", options->store);
+    NAV_TRY(shared ? share_store(registry) : nav_registry_restore(registry, error));
     registry->crew = nav_crew_create(registry->options->threads - 1);
     if (!registry->crew || !start_threads(registry))
         return NAV_FAIL(error, NAV_NO_MEMORY, "the system would not start enough threads");
     return NAV_OK;
+}
+
+/* One that tells a thread which has it already, instead of hanging: see nav_unload_idlest. */
+static void init_checked_lock(uv_mutex_t *lock)
+{
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ERRORCHECK);
+    pthread_mutex_init(lock, &attributes);
+    pthread_mutexattr_destroy(&attributes);
 }
 
 nav_status nav_registry_create(const nav_options *options, void (*on_change)(void *context), void *context,
@@ -42,7 +69,7 @@ nav_status nav_registry_create(const nav_options *options, void (*on_change)(voi
     registry->options = options;
     registry->on_change = on_change;
     registry->context = context;
-    uv_mutex_init(&registry->lock);
+    init_checked_lock(&registry->lock);
     uv_mutex_init(&registry->queue_lock);
     uv_cond_init(&registry->builds_waiting);
     uv_cond_init(&registry->saver_woken);
@@ -73,6 +100,8 @@ static void stop_threads(nav_registry *registry)
         uv_thread_join(&registry->builders[i]);
     if (registry->saver_count)
         uv_thread_join(&registry->saver);
+    if (registry->follower_count)
+        uv_thread_join(&registry->follower);
     nav_crew_destroy(registry->crew);
 }
 
@@ -81,6 +110,11 @@ void nav_registry_destroy(nav_registry *registry)
     if (!registry)
         return;
     stop_threads(registry);
+    nav_memory_set_reclaimer(NULL, NULL);
+    for (nav_change *change; (change = TAILQ_FIRST(&registry->changes));) { /* the registry's own */
+        TAILQ_REMOVE(&registry->changes, change, link);
+        change->done(change);
+    }
     for (nav_slot *slot = TAILQ_FIRST(&registry->builds), *next; slot; slot = next) {
         next = TAILQ_NEXT(slot, queue);
         nav_slot_release(slot);
@@ -88,6 +122,9 @@ void nav_registry_destroy(nav_registry *registry)
     for (size_t i = 0; i < registry->entries.count; i++)
         nav_entry_release(registry->entries.items[i]);
     nav_free(registry->entries.items);
+    for (size_t i = 0; i < NAV_WRITERS; i++)
+        if (registry->writers[i].store != registry->store)
+            nav_store_close(registry->writers[i].store);
     nav_store_close(registry->store);
     uv_cond_destroy(&registry->builds_waiting);
     uv_cond_destroy(&registry->saver_woken);
@@ -97,20 +134,25 @@ void nav_registry_destroy(nav_registry *registry)
     nav_free(registry);
 }
 
-static size_t channel_of(const char *name)
+bool nav_registry_is_shared(const nav_registry *registry)
+{
+    return nav_store_is_shared(registry->store);
+}
+
+size_t nav_channel_of(const char *name)
 {
     return name ? XXH3_64bits(name, strlen(name)) % NAV_CHANNELS : NAV_CHANNELS;
 }
 
 const atomic_uint *nav_registry_channel(nav_registry *registry, const char *name)
 {
-    return &registry->channels[channel_of(name)];
+    return &registry->channels[nav_channel_of(name)];
 }
 
 void nav_registry_announce(nav_registry *registry, const char *name)
 {
-    registry->channels[channel_of(name)]++;
-    registry->channels[channel_of(NULL)]++;
+    registry->channels[nav_channel_of(name)]++;
+    registry->channels[nav_channel_of(NULL)]++;
     registry->on_change(registry->context);
 }
 
@@ -147,8 +189,11 @@ nav_status nav_registry_pin(nav_registry *registry, const char *name, const nav_
                             nav_pin *pin, nav_error *error)
 {
     *pin = (nav_pin){0};
+    double now = nav_now();
     uv_mutex_lock(&registry->lock);
-    const nav_entry *entry = nav_entry_find(registry, name);
+    nav_entry *entry = nav_entry_find(registry, name);
+    if (entry)
+        entry->used_at = now;
     nav_status status = entry ? pin_entry(entry, need, arena, pin) : nav_no_such_map(name, error);
     uv_mutex_unlock(&registry->lock);
     return status;
@@ -195,7 +240,7 @@ nav_news nav_watch_next(nav_watch *watch, nav_registry *registry, nav_event *eve
         if (entry->map && watch->seen < entry->version)
             *event = (nav_event){entry->version, entry->map->bounds, entry->map->dimensions};
         else
-            news = entry->map ? NAV_NO_NEWS : NAV_MAP_DELETED;
+            news = entry->map ? NAV_NO_NEWS : entry->fate == NAV_DELETED ? NAV_MAP_DELETED : NAV_MAP_UNLOADED;
     }
     uv_mutex_unlock(&registry->lock);
     watch->seen = news == NAV_NEW_VERSION ? event->version : watch->seen;

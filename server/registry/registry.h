@@ -16,6 +16,20 @@ nav_status nav_registry_create(const nav_options *options, void (*on_change)(voi
                                nav_registry **registry, nav_error *error);
 /* After the last change is done. It stops the builds, and saves the tables that are up to date. */
 void nav_registry_destroy(nav_registry *registry);
+/* If so, it holds only the maps that have been asked for, and "not found" is not certain before a fetch. */
+bool nav_registry_is_shared(const nav_registry *registry);
+
+/* One reading of a map from a shared store. Its end moves the map's channel, and keeping it keeps the map loaded. */
+typedef struct nav_fetch nav_fetch;
+
+/* Whether one who found no such map or table should fetch: `last` is their earlier fetch, or NULL. */
+bool nav_fetch_is_due(const nav_registry *registry, const nav_fetch *last);
+/* Replaces *fetch, which may be NULL, with one that sees every write committed before this call. */
+nav_status nav_registry_fetch(nav_registry *registry, const char *name, nav_fetch **fetch, nav_error *error);
+bool nav_fetch_is_done(const nav_fetch *fetch);
+/* NAV_TIMEOUT if it is not done. That there is no such map is no failure. */
+nav_status nav_fetch_outcome(const nav_fetch *fetch, nav_error *error);
+void nav_fetch_release(nav_fetch *fetch);
 
 typedef struct {
     nav_slot *slot;
@@ -57,11 +71,14 @@ void nav_registry_write_maps(nav_registry *registry, nav_writer *out);
 nav_status nav_registry_write_map(nav_registry *registry, const char *name, nav_writer *out, uint64_t *version,
                                   nav_error *error);
 void nav_registry_write_table(nav_registry *registry, nav_slot *slot, nav_writer *out);
+/* The members of a summary that come from the map alone. */
+void nav_write_map_facts(const nav_map *map, nav_writer *out);
 
 typedef struct {
     size_t maps, tables, tables_behind, tables_failed, writes_queued;
     size_t map_bytes, table_bytes;
-    uint64_t lag_versions, commits;
+    uint64_t lag_versions, commits, loads, unloads, races_lost;
+    bool store_reachable;
     double lag_seconds;
 } nav_registry_figures;
 
@@ -79,7 +96,7 @@ typedef struct {
     int dimensions;
 } nav_event;
 
-typedef enum { NAV_NO_NEWS, NAV_NEW_VERSION, NAV_MAP_DELETED } nav_news;
+typedef enum { NAV_NO_NEWS, NAV_NEW_VERSION, NAV_MAP_DELETED, NAV_MAP_UNLOADED } nav_news;
 
 nav_status nav_watch_init(nav_watch *watch, nav_registry *registry, const char *name, nav_error *error);
 void nav_watch_finish(nav_watch *watch);

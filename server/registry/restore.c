@@ -1,17 +1,13 @@
 /* Brings the maps back from the store, before any other thread runs. Clones share their memory again. */
-#include "proto/patch.h"
-#include "server/clock.h"
 #include "server/registry/internal.h"
-#include "server/store/snapshot.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* A stored version, whose map is kept until its last child has been made. */
 typedef struct {
     int64_t id;
-    const nav_map *map;
-    size_t children_left, inherited_debt, debt;
+    nav_replayed state;
+    size_t children_left;
 } ancestor;
 
 typedef struct {
@@ -26,40 +22,17 @@ static int by_id(const void *a, const void *b)
     return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
 }
 
-static nav_status replay(restoring *run, nav_bytes body, const nav_map *base, ancestor *made, nav_error *error)
-{
-    double started = nav_now();
-    nav_patch patch;
-    nav_map *map;
-    nav_box changed;
-    nav_scratch_reset(&run->scratch);
-    NAV_TRY(nav_patch_decode(&(nav_decoding){&run->scratch.arena, &run->limits, error}, body, &patch));
-    NAV_TRY(nav_map_edit(base, patch.edits, &run->limits, &run->scratch, &map, &changed, error));
-    made->map = map;
-    made->debt += nav_edit_debt(body.size, nav_now() - started);
-    return NAV_OK;
-}
-
 static nav_status make_version(restoring *run, const nav_stored *row, ancestor *made, nav_error *error)
 {
-    if (row->record.type == NAV_SNAPSHOT_RECORD)
-        return nav_snapshot_unpack(row->record.body, (nav_map **)&made->map);
-    ancestor *parent = bsearch(&row->parent_id, run->versions.items, run->versions.count, sizeof *parent, by_id);
-    if (!parent || !parent->map)
-        return NAV_FAIL(error, NAV_MALFORMED, "the version before it is missing");
-    if (row->record.type == NAV_CLONE_RECORD && row->record.body.size > 0)
-        return NAV_FAIL(error, NAV_MALFORMED, "a clone has a body");
-    if (row->record.type == NAV_CLONE_RECORD) {
-        made->map = nav_map_retain(parent->map);
-        made->inherited_debt = parent->inherited_debt + parent->debt + nav_edit_debt(0, 0);
-    } else {
-        made->inherited_debt = parent->inherited_debt;
-        made->debt = parent->debt;
-        NAV_TRY(replay(run, row->record.body, parent->map, made, error));
-    }
-    if (--parent->children_left == 0) {
-        nav_map_release(parent->map);
-        parent->map = NULL;
+    nav_box changed;
+    ancestor *parent = row->record.type == NAV_SNAPSHOT_RECORD
+                           ? NULL
+                           : bsearch(&row->parent_id, run->versions.items, run->versions.count, sizeof *parent, by_id);
+    NAV_TRY(nav_replay(&row->record, parent ? &parent->state : &(nav_replayed){0}, &run->scratch, &made->state,
+                       &changed, error));
+    if (parent && --parent->children_left == 0) {
+        nav_map_release(parent->state.map);
+        parent->state.map = NULL;
     }
     return NAV_OK;
 }
@@ -76,11 +49,11 @@ static nav_status restore_version(restoring *run, const nav_stored *row, nav_err
     nav_entry *entry = nav_entry_create(row->record.map);
     if (!entry)
         return NAV_NO_MEMORY;
-    entry->map = nav_map_retain(made->map);
+    entry->map = nav_map_retain(made->state.map);
     entry->version = row->record.version;
     entry->file_hash = row->record.detail;
-    entry->inherited_debt = made->inherited_debt;
-    entry->debt = made->debt;
+    entry->inherited_debt = made->state.inherited_debt;
+    entry->debt = made->state.debt;
     nav_entry_add(run->registry, entry);
     return NAV_OK;
 }
@@ -111,11 +84,7 @@ static nav_status visit(void *context, const nav_stored *row, nav_error *error)
     nav_status status = restore_record(context, row, error);
     if (status == NAV_NO_MEMORY)
         return NAV_FAIL(error, status, "the stored maps need more memory than --max-memory allows");
-    if (status != NAV_OK)
-        return NAV_FAIL(error, NAV_STORE_UNAVAILABLE,
-                        "the store is damaged at version %" PRIu64 " of the map \"%s\": %s", row->record.version,
-                        row->record.map, nav_status_detail(status, error));
-    return NAV_OK;
+    return nav_blame_record(&row->record, status, error);
 }
 
 nav_status nav_registry_restore(nav_registry *registry, nav_error *error)
@@ -123,7 +92,7 @@ nav_status nav_registry_restore(nav_registry *registry, nav_error *error)
     restoring run = {.registry = registry, .limits = nav_limits_widest()};
     nav_status status = nav_store_read(registry->store, visit, &run, error);
     for (size_t i = 0; i < run.versions.count; i++)
-        nav_map_release(run.versions.items[i].map);
+        nav_map_release(run.versions.items[i].state.map);
     nav_free(run.versions.items);
     nav_scratch_finish(&run.scratch);
     return status;

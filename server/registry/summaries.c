@@ -14,14 +14,15 @@ static bool has_failed(const nav_slot *slot)
 
 static void write_table(const nav_slot *slot, nav_writer *out)
 {
+    bool building = is_behind(slot) || !slot->table;
     nav_write(out, "{\"name\":");
     nav_write_string(out, slot->name);
     nav_write_key(out, "type");
     nav_write_string(out, nav_table_type_names[slot->spec->type]);
     nav_write_key(out, "state");
-    nav_write_string(out, has_failed(slot) ? "failed" : is_behind(slot) ? "building" : "ready");
+    nav_write_string(out, has_failed(slot) ? "failed" : building ? "building" : "ready");
     nav_write_key(out, "progress");
-    nav_write_number(out, is_behind(slot) ? nav_min(slot->progress / 1000.0, 0.999) : 1);
+    nav_write_number(out, building ? nav_min(slot->progress / 1000.0, 0.999) : 1);
     nav_write_key(out, "version");
     nav_write_count(out, slot->version);
     nav_write_key(out, "bytes");
@@ -35,21 +36,30 @@ static void write_table(const nav_slot *slot, nav_writer *out)
     nav_write(out, "}");
 }
 
-static void write_map(const nav_entry *entry, nav_writer *out)
+void nav_write_map_facts(const nav_map *map, nav_writer *out)
 {
-    const nav_map *map = entry->map;
-    nav_write(out, "{\"name\":");
-    nav_write_string(out, entry->name);
     nav_write_key(out, "kind");
     nav_write_string(out, map->kind->name);
-    nav_write_key(out, "version");
-    nav_write_count(out, entry->version);
     nav_write_key(out, "node_count");
     nav_write_count(out, map->node_count);
     nav_write_key(out, "bounds");
     nav_write_box(out, map->bounds, map->dimensions);
     nav_write_key(out, "bytes");
     nav_write_count(out, map->bytes);
+}
+
+static void begin_summary(const char *name, uint64_t version, nav_writer *out)
+{
+    nav_write(out, "{\"name\":");
+    nav_write_string(out, name);
+    nav_write_key(out, "version");
+    nav_write_count(out, version);
+}
+
+static void write_map(const nav_entry *entry, nav_writer *out)
+{
+    begin_summary(entry->name, entry->version, out);
+    nav_write_map_facts(entry->map, out);
     nav_write(out, ",\"tables\":[");
     for (const nav_slot *slot = LIST_FIRST(&entry->slots); slot; slot = LIST_NEXT(slot, sibling)) {
         nav_write_separator(out);
@@ -68,6 +78,57 @@ void nav_registry_write_maps(nav_registry *registry, nav_writer *out)
     }
     uv_mutex_unlock(&registry->lock);
     nav_write(out, "]}");
+}
+
+typedef struct {
+    nav_registry *registry;
+    nav_writer *out;
+    bool is_open; /* the last summary is the store's, and its list of tables has not been closed */
+} listing;
+
+static nav_status list_stored_table(listing *list, const nav_record *table, nav_error *error)
+{
+    nav_limits limits = nav_limits_widest();
+    nav_slot *slot;
+    nav_status status = nav_slot_create(table->name, table->body, (nav_upkeep)table->detail, &limits, &slot, error);
+    NAV_TRY(nav_blame_record(table, status, error));
+    nav_write_separator(list->out);
+    write_table(slot, list->out);
+    nav_slot_release(slot);
+    return NAV_OK;
+}
+
+static nav_status list_row(void *context, const nav_stored *row, nav_error *error)
+{
+    listing *list = context;
+    nav_writer *out = list->out;
+    if (row->record.type == NAV_TABLE_RECORD)
+        return list->is_open ? list_stored_table(list, &row->record, error) : NAV_OK;
+    nav_write(out, list->is_open ? "]}" : "");
+    nav_write_separator(out);
+    nav_writer_reserve(out, 64 << 10); /* see nav_make_room_for_lock */
+    uv_mutex_lock(&list->registry->lock);
+    const nav_entry *entry = nav_entry_find(list->registry, row->record.map);
+    list->is_open = !entry || entry->revision != (uint64_t)row->id;
+    if (!list->is_open)
+        write_map(entry, out);
+    uv_mutex_unlock(&list->registry->lock);
+    if (list->is_open) {
+        begin_summary(row->record.map, row->record.version, out);
+        nav_write(out, ",");
+        nav_write_bytes(out, row->record.body.bytes, row->record.body.size);
+        nav_write(out, ",\"tables\":[");
+    }
+    return NAV_OK;
+}
+
+nav_status nav_list_stored_maps(nav_writer_thread *writer, nav_entry *entry, nav_change *change)
+{
+    listing list = {writer->registry, &change->reply};
+    nav_write(list.out, "{\"maps\":[");
+    nav_status status = nav_store_list(writer->store, list_row, &list, &change->error);
+    nav_write(list.out, list.is_open ? "]}]}" : "]}");
+    return status == NAV_OK ? nav_writer_status(list.out) : status == NAV_MALFORMED ? NAV_STORE_UNAVAILABLE : status;
 }
 
 nav_status nav_registry_write_map(nav_registry *registry, const char *name, nav_writer *out, uint64_t *version,
@@ -105,7 +166,11 @@ static void measure_slot(const nav_slot *slot, double now, nav_registry_figures 
 
 nav_registry_figures nav_registry_measure(nav_registry *registry)
 {
-    nav_registry_figures figures = {.commits = nav_store_commits(registry->store)};
+    nav_registry_figures figures = {.commits = nav_store_commits(registry->store),
+                                    .loads = registry->loads,
+                                    .unloads = registry->unloads,
+                                    .races_lost = registry->races_lost,
+                                    .store_reachable = nav_store_is_reachable(registry->store)};
     double now = nav_now();
     uv_mutex_lock(&registry->lock);
     figures.maps = registry->entries.count;

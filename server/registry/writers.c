@@ -2,18 +2,27 @@
 #include "server/clock.h"
 #include "server/registry/internal.h"
 
-#include <inttypes.h>
 #include <stdio.h>
+
+/* Fetches have a limit of their own. */
+static bool is_counted(const nav_change *change)
+{
+    return change->type != NAV_FETCH_MAP;
+}
+
+void nav_queue_change(nav_registry *registry, nav_change *change)
+{
+    TAILQ_INSERT_TAIL(&registry->changes, change, link);
+    registry->change_count += is_counted(change);
+    uv_cond_signal(&registry->changes_waiting);
+}
 
 nav_status nav_registry_submit(nav_registry *registry, nav_change *change, nav_error *error)
 {
     uv_mutex_lock(&registry->queue_lock);
     bool full = registry->change_count >= registry->options->max_queue && change->type != NAV_UNDO_PUT_TABLE;
-    if (!full) {
-        TAILQ_INSERT_TAIL(&registry->changes, change, link);
-        registry->change_count++;
-        uv_cond_signal(&registry->changes_waiting);
-    }
+    if (!full)
+        nav_queue_change(registry, change);
     uv_mutex_unlock(&registry->queue_lock);
     return full ? NAV_FAIL(error, NAV_OVERLOADED, "too many writes are waiting (--max-queue); try again shortly")
                 : NAV_OK;
@@ -26,34 +35,7 @@ void nav_change_finish(nav_change *change)
     nav_slot_release(change->replaced);
 }
 
-static bool etags_match(const char *header, uint64_t version)
-{
-    char tag[24];
-    size_t length = (size_t)snprintf(tag, sizeof tag, "%" PRIu64, version);
-    /* Without its quotes, which a shell so easily eats, or weakened by a proxy, a tag means the same. */
-    while (version && *(header += strspn(header, " \t,\"W/"))) {
-        size_t given = strcspn(header, " \t,\"");
-        if ((given == 1 && *header == '*') || (given == length && memcmp(header, tag, length) == 0))
-            return true;
-        header += given;
-    }
-    return false;
-}
-
-nav_status nav_check_preconditions(const nav_change *change, uint64_t version, nav_error *error)
-{
-    if (change->if_match && version == 0)
-        return NAV_FAIL(error, NAV_VERSION_MISMATCH, "If-Match was given, but there is no such map");
-    if (change->if_match && !etags_match(change->if_match, version))
-        return NAV_FAIL(error, NAV_VERSION_MISMATCH, "the map is at version %" PRIu64 ", which If-Match does not name",
-                        version);
-    if (change->if_none_match && etags_match(change->if_none_match, version))
-        return NAV_FAIL(error, NAV_VERSION_MISMATCH,
-                        "If-None-Match was given, but it is there already, at version %" PRIu64, version);
-    return NAV_OK;
-}
-
-static bool is_taken(const nav_registry *registry, const char *map)
+bool nav_is_taken(const nav_registry *registry, const char *map)
 {
     for (size_t i = 0; i < NAV_WRITERS; i++)
         if (registry->writers[i].map && strcmp(registry->writers[i].map, map) == 0)
@@ -75,7 +57,7 @@ static bool can_begin(const nav_registry *registry, const nav_change *change)
     size_t putting = 0;
     for (size_t i = 0; i < NAV_WRITERS; i++)
         putting += registry->writers[i].map && registry->writers[i].putting;
-    return (change->type != NAV_PUT_MAP || putting < NAV_WRITERS - 1) && !is_taken(registry, change->map) &&
+    return (change->type != NAV_PUT_MAP || putting < NAV_WRITERS - 1) && !nav_is_taken(registry, change->map) &&
            is_first_of_its_map(registry, change);
 }
 
@@ -92,52 +74,18 @@ static size_t take_turn(nav_writer_thread *writer, nav_change **taken)
     writer->map = writer->name;
     writer->putting = change->type == NAV_PUT_MAP;
     size_t count = 0;
-    for (nav_change *next; change && count < NAV_MOST_PATCHES_AT_ONCE; change = next) {
+    size_t most = change->type == NAV_PATCH_MAP ? NAV_MOST_PATCHES_AT_ONCE : 1;
+    for (nav_change *next; change && count < most; change = next) {
         next = TAILQ_NEXT(change, link);
-        if (strcmp(change->map, writer->map) != 0)
+        if (strcmp(change->map, writer->map) != 0 || (count > 0 && change->type == NAV_FETCH_MAP))
             continue;
-        if (count > 0 && (change->type != NAV_PATCH_MAP || taken[0]->type != NAV_PATCH_MAP))
+        if (count > 0 && change->type != NAV_PATCH_MAP)
             break;
         TAILQ_REMOVE(&registry->changes, change, link);
+        registry->change_count -= is_counted(change);
         taken[count++] = change;
     }
-    registry->change_count -= count;
     return count;
-}
-
-static nav_status (*const operations[])(nav_writer_thread *writer, nav_entry *entry, nav_change *change) = {
-    [NAV_PUT_MAP] = nav_put_map,           [NAV_DELETE_MAP] = nav_delete_map,         [NAV_PUT_TABLE] = nav_put_table,
-    [NAV_DELETE_TABLE] = nav_delete_table, [NAV_UNDO_PUT_TABLE] = nav_undo_put_table,
-};
-
-static void make_changes(nav_writer_thread *writer, nav_change **changes, size_t count)
-{
-    nav_registry *registry = writer->registry;
-    nav_change *first = changes[0];
-    uv_mutex_lock(&registry->lock);
-    nav_entry *entry = nav_entry_find(registry, writer->map);
-    uv_mutex_unlock(&registry->lock);
-    bool patching = entry && first->type == NAV_PATCH_MAP;
-    writer->deadline = nav_now() + (double)registry->options->write_timeout;
-    if (patching) {
-        nav_patch_map(writer, entry, changes, count);
-    } else if (entry || first->type == NAV_PUT_MAP) {
-        first->status = operations[first->type](writer, entry, first);
-    } else {
-        for (size_t i = 0; i < count; i++)
-            changes[i]->status = nav_no_such_map(writer->map, &changes[i]->error);
-    }
-    nav_registry_announce(registry, writer->map);
-    for (size_t i = 0; i < count; i++) {
-        if (changes[i]->status == NAV_TIMEOUT)
-            nav_error_describe(&changes[i]->error, "the write took longer than --write-timeout, and was not made");
-        changes[i]->done(changes[i]);
-    }
-    nav_scratch_reset(&writer->scratch);
-    if (patching)
-        nav_compact_if_due(registry, entry);
-    else
-        nav_memory_trim();
 }
 
 static bool write_expired(void *context)
@@ -163,7 +111,7 @@ void nav_writer_main(void *context)
         if (!TAILQ_EMPTY(&registry->changes)) /* what was waiting for the last turn to end may be another's to take */
             uv_cond_signal(&registry->changes_waiting);
         uv_mutex_unlock(&registry->queue_lock);
-        make_changes(writer, changes, count);
+        nav_make_changes(writer, changes, count);
         uv_mutex_lock(&registry->queue_lock);
         writer->map = NULL;
     }

@@ -1,6 +1,7 @@
 /*
  * What survives a restart. Each version of a map is a snapshot, or edits on an earlier version, or a clone of one;
- * docs/storage.md has the schema. Any thread may call, and commits that arrive together share one transaction.
+ * docs/storage.md has the schema. Any thread may call a SQLite store, and commits that arrive together share one
+ * transaction. A store that several servers share has more to it: see shared.h.
  */
 #pragma once
 
@@ -26,6 +27,7 @@ typedef enum {
     NAV_TABLE_RECORD, /* the definition of the table `name` */
     NAV_DROP_TABLE_RECORD,
     NAV_RECEIPT_RECORD, /* the reply to the PATCH with the key `name` */
+    NAV_NAME_RECORD,    /* only read: a name's last version */
 } nav_record_type;
 
 typedef struct {
@@ -44,18 +46,36 @@ typedef struct {
     bool is_current;
 } nav_stored;
 
-/* `location` is a file's path or "memory". A store that is refused is left untouched. */
-nav_status nav_store_open(const char *location, nav_store **store, nav_error *error);
+typedef nav_status nav_row_visitor(void *context, const nav_stored *row, nav_error *error);
+
+typedef struct {
+    const char *location; /* a file's path, "memory", or the URL of a PostgreSQL database */
+    double timeout;       /* seconds for which a database may be silent */
+    bool must_exist;
+} nav_store_options;
+
+/* A store that is refused is left untouched. The location must outlive the store. */
+nav_status nav_store_open(nav_store_options options, nav_store **store, nav_error *error);
 void nav_store_close(nav_store *store);
+/* What to call a location in a message: the address of a database may hold a password. */
+const char *nav_store_label(const char *location);
 /* If not, it keeps nothing but the last versions of deleted maps, and a record needs no body. */
 bool nav_store_is_durable(const nav_store *store);
+bool nav_store_is_shared(const nav_store *store);
 
 /* Shows every version, then every table, then every receipt. Until this has succeeded, nothing is written. */
-nav_status nav_store_read(nav_store *store, nav_status (*visit)(void *context, const nav_stored *row, nav_error *error),
-                          void *context, nav_error *error);
+nav_status nav_store_read(nav_store *store, nav_row_visitor *visit, void *context, nav_error *error);
 /* The last version that a name has had, or 0. */
 nav_status nav_store_last_version(nav_store *store, const char *map, uint64_t *version, nav_error *error);
 /* Transactions committed since it was opened. */
 uint64_t nav_store_commits(const nav_store *store);
 /* All or none, and durable on return. NAV_NOT_FOUND means that a clone's parent is no longer stored. */
 nav_status nav_store_commit(nav_store *store, const nav_record *records, size_t count, nav_error *error);
+
+/*
+ * Copies every row into an empty store, in one transaction. `check` is called for each map of the copy before the
+ * commit, and may use the target.
+ */
+nav_status nav_store_copy(nav_store *source, nav_store *target,
+                          nav_status (*check)(void *context, const char *map, nav_error *error), void *context,
+                          nav_error *error);

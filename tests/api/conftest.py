@@ -1,12 +1,27 @@
 import pytest
 
+from cluster import Postgres
 from faults import FaultyServer
 from navd import SHARED, Server
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="keep the maps of the usual servers in PostgreSQL")
+
+
+def usual_store(request):
+    return request.getfixturevalue("postgres").new_store() if request.config.getoption("postgres") else "memory"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as running:
+        yield running
+
+
 @pytest.fixture(scope="module")
-def server():
-    with Server("--idle-timeout", 3600) as running:
+def server(request):
+    with Server("--idle-timeout", 3600, store=usual_store(request)) as running:
         yield running
 
 
@@ -19,11 +34,16 @@ def shared():
 
 
 @pytest.fixture
-def faulty():
-    with FaultyServer("--threads", 2) as running:
+def faulty(request):
+    with FaultyServer("--threads", 2, store=usual_store(request)) as running:
         yield running
 
 
 @pytest.fixture
 def store(tmp_path):
     return tmp_path / "navd.db"
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def any_store(request, store):
+    return store if request.param == "sqlite" else request.getfixturevalue("postgres").new_store()

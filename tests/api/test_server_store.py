@@ -11,23 +11,20 @@ import threading
 
 import pytest
 
+from cluster import query
 from faults import WRITERS, FaultyServer
 from navd import ROOT, Map, Server
-from wire import (FIELD, OPEN_GRID, Wire, await_metric, eventually, in_threads, line_graph, logged, metric, refusal,
-                  set_cell)
+from wire import (FIELD, OPEN_GRID, Wire, await_metric, eventually, everything, in_threads, line_graph, logged, metric,
+                  refusal, set_cell)
 
 FIXTURE = ROOT / "tests/api/fixtures/format-1.db"
 
 
 def sql(store, statement):
+    if str(store).startswith("postgresql://"):
+        return query(store, statement)
     with contextlib.closing(sqlite3.connect(store)) as database, database:
         return database.execute(statement).fetchall()
-
-
-def everything(server):
-    return {each["name"]: (each["version"], [table["name"] for table in each["tables"]],
-                           Map(server, each["name"]).export())
-            for each in server.call("GET", "/v1/maps").ok()["maps"]}
 
 
 def churn(grid, rounds):
@@ -71,10 +68,10 @@ def test_the_worlds_of_format_1_open(store):
         assert Map(server, "bridged").path("west", "east")["cost"] == 5 + 4 + 5
 
 
-def test_random_writes_come_back_after_each_restart(store):
+def test_random_writes_come_back_after_each_restart(any_store):
     chance, kept = random.Random(1), {}
     for _ in range(6):
-        with Server(store=store) as server:
+        with Server(store=any_store) as server:
             assert everything(server) == kept
             for _ in range(50):
                 grid, other = (Map(server, chance.choice("abcde")) for _ in range(2))
@@ -92,7 +89,7 @@ def test_random_writes_come_back_after_each_restart(store):
             kept = everything(server)
 
 
-def test_fifty_crashes_lose_no_acknowledged_write_and_leave_none_half_made(store):
+def test_fifty_crashes_lose_no_acknowledged_write_and_leave_none_half_made(any_store):
     """Each write sets cells far apart to the number of the version that it makes."""
     chance, corners = random.Random(2), [[0, 0], [99, 0], [0, 1]]
     acknowledged = dict.fromkeys(["put0", "put1", "patch0", "patch1"], 0)
@@ -104,7 +101,7 @@ def test_fifty_crashes_lose_no_acknowledged_write_and_leave_none_half_made(store
         return Map(server, name).patch(*edits).ok()
 
     for _ in range(51):
-        with Server(store=store) as server:
+        with Server(store=any_store) as server:
             for name, least in acknowledged.items():
                 grid = Map(server, name)
                 acknowledged[name] = version = grid.get().json.get("version", 0)
@@ -145,33 +142,34 @@ def test_concurrent_writes_share_commits(store):
         assert metric(server, "store_commits_total") - before in (2, 3)  # a compaction may follow
 
 
-def test_compaction_keeps_the_store_small(store):
-    with Server(store=store) as server:
+def test_compaction_keeps_the_store_small(any_store, store):
+    with Server(store=any_store) as server:
         churn(server.put(OPEN_GRID, "m"), 60)
         kept = everything(server)
-    assert store.stat().st_size < 500000 and sql(store, "SELECT count(*) FROM versions")[0][0] < 8
-    with Server(store=store) as server:
+    assert any_store != store or store.stat().st_size < 500000
+    assert sql(any_store, "SELECT count(*) FROM versions")[0][0] < 8
+    with Server(store=any_store) as server:
         assert everything(server) == kept
         server.call("DELETE", "/v1/maps/m").ok()
-    assert sql(store, "SELECT count(*) FROM versions") == [(0,)]
-    with Server(store=store) as server:
+    assert sql(any_store, "SELECT count(*) FROM versions") == [(0,)]
+    with Server(store=any_store) as server:
         assert server.put(OPEN_GRID, "m").summary["version"] == 62
 
 
-def test_a_clone_is_stored_without_a_copy_and_outlives_its_source(store):
-    with Server(store=store) as server:
+def test_a_clone_is_stored_without_a_copy_and_outlives_its_source(any_store):
+    with Server(store=any_store) as server:
         source = server.put(OPEN_GRID, "source")
         source.patch(set_cell(1, 1)).ok()
         source.table("t", FIELD).ok()
         source.clone("child").patch(set_cell(2, 2)).ok()
         Map(server, "child").clone("grandchild")
-        assert sql(store, "SELECT sum(length(body)) FROM versions WHERE version = 1 AND map != 'source'") == [(0,)]
+        assert sql(any_store, "SELECT sum(length(body)) FROM versions WHERE version = 1 AND map <> 'source'") == [(0,)]
         churn(source, 8)
         churn(Map(server, "child"), 8)
         server.call("DELETE", source.url).ok()
         kept = everything(server)
         server.kill()
-    with Server(store=store) as server:
+    with Server(store=any_store) as server:
         assert everything(server) == kept
         flow = Map(server, "grandchild").ask("flow", {"table": "t", "points": [[1, 1], [2, 2], [2, 0]]})
         assert flow["times"] == [None, None, 2]

@@ -6,6 +6,13 @@ from navd import Map, Server
 from wire import FIELD, OPEN_GRID, Events, Wire, await_metric, eventually, in_threads, line_graph, metric, set_cell
 
 
+@pytest.fixture(scope="module", params=["memory", "postgres"])
+def server(request):
+    store = "memory" if request.param == "memory" else request.getfixturevalue("postgres").new_store()
+    with Server(store=store) as running:
+        yield running
+
+
 def test_the_version_is_the_etag(server):
     made = server.call("PUT", "/v1/maps/tagged", OPEN_GRID)
     grid = Map(server, "tagged")
@@ -73,18 +80,18 @@ def test_a_key_is_not_spent_by_a_refusal_or_a_dry_run(server):
     assert grid.patch(set_cell(2, 0), headers=key).ok()["version"] == 2
 
 
-def test_a_key_lasts_for_a_thousand_versions_and_across_restarts(store):
+def test_a_key_lasts_for_a_thousand_versions_and_across_restarts(any_store):
     def keyed(server):
         return Map(server, "m").patch(set_cell(1, 1), headers={"Idempotency-Key": "k"}).ok()["version"]
 
-    with Server(store=store) as server:
+    with Server(store=any_store) as server:
         grid = server.put(OPEN_GRID, "m")
         assert keyed(server) == 2
         in_threads(20, lambda row: [grid.patch(set_cell(0, 0), headers={"Idempotency-Key": f"{row} {i}"}).ok()
                                     for i in range(50)])
         assert keyed(server) == 2
         server.kill()
-    with Server(store=store) as server:
+    with Server(store=any_store) as server:
         assert keyed(server) == 2
         Map(server, "m").patch(set_cell(0, 0)).ok()
         assert [keyed(server), keyed(server)] == [1004, 1004]

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import time
 
-from navd import BUILD, Reply
+from navd import BUILD, Map, Reply
 
 PATIENCE = 60  # seconds; it only ends a test that would otherwise hang
 
@@ -65,6 +65,12 @@ def metric(server, name):
 
 def await_metric(server, name, value):
     eventually(lambda: metric(server, name) == value)
+
+
+def everything(server):
+    return {each["name"]: (each["version"], [table["name"] for table in each["tables"]],
+                           Map(server, each["name"]).export())
+            for each in server.call("GET", "/v1/maps").ok()["maps"]}
 
 
 def logged(server, event):

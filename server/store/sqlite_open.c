@@ -1,4 +1,4 @@
-/* Opens and reads the SQLite store. */
+/* Opens the SQLite store. */
 #include "engine/base/memory.h"
 #include "server/store/sqlite.h"
 
@@ -9,7 +9,6 @@
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 enum { APPLICATION_ID = 1851881060 }; /* "navd" */
 
@@ -48,7 +47,7 @@ static bool lacked_room(sqlite3 *database)
     return means_no_room(cause) || means_no_room(sqlite3_system_errno(database));
 }
 
-nav_status nav_store_failure(nav_store *store, nav_error *error)
+nav_status nav_sqlite_failure(nav_sqlite *store, nav_error *error)
 {
     int code = sqlite3_errcode(store->database) & 0xFF;
     const char *message = sqlite3_errmsg(store->database);
@@ -63,44 +62,35 @@ nav_status nav_store_failure(nav_store *store, nav_error *error)
                                 : NAV_FAIL(error, NAV_STORE_UNAVAILABLE, "the store failed: %s", message);
 }
 
-uint64_t nav_record_checksum(const nav_record *record)
+nav_status nav_sqlite_execute(nav_sqlite *store, const char *sql, nav_error *error)
 {
-    const char *name = record->name ? record->name : "";
-    uint64_t sum = XXH3_64bits_withSeed(record->map, strlen(record->map), record->version);
-    sum = XXH3_64bits_withSeed(name, strlen(name), sum);
-    return XXH3_64bits_withSeed(record->body.bytes, record->body.size, sum);
+    return sqlite3_exec(store->database, sql, NULL, NULL, NULL) == SQLITE_OK ? NAV_OK
+                                                                             : nav_sqlite_failure(store, error);
 }
 
-static nav_status execute(nav_store *store, const char *sql, nav_error *error)
-{
-    return sqlite3_exec(store->database, sql, NULL, NULL, NULL) == SQLITE_OK ? NAV_OK : nav_store_failure(store, error);
-}
-
-static nav_status ask_number(nav_store *store, const char *sql, int64_t *number, nav_error *error)
+static nav_status ask_number(nav_sqlite *store, const char *sql, int64_t *number, nav_error *error)
 {
     sqlite3_stmt *statement = NULL;
     bool answered = sqlite3_prepare_v2(store->database, sql, -1, &statement, NULL) == SQLITE_OK &&
                     sqlite3_step(statement) == SQLITE_ROW;
-    nav_status status = answered ? NAV_OK : nav_store_failure(store, error);
+    nav_status status = answered ? NAV_OK : nav_sqlite_failure(store, error);
     *number = answered ? sqlite3_column_int64(statement, 0) : 0;
     sqlite3_finalize(statement);
     return status;
 }
 
-static nav_status check_format(nav_store *store, nav_error *error)
+static nav_status check_format(nav_sqlite *store, nav_error *error)
 {
     int64_t application, format, objects, faults;
     NAV_TRY(ask_number(store, "PRAGMA application_id", &application, error));
     NAV_TRY(ask_number(store, "PRAGMA user_version", &format, error));
     NAV_TRY(ask_number(store, "SELECT count(*) FROM sqlite_schema", &objects, error));
-    if (application == 0 && format == 0 && objects == 0)
-        return execute(store, schema, error);
+    if (application == 0 && format == 0 && objects == 0 && !store->base.options.must_exist)
+        return nav_sqlite_execute(store, schema, error);
     if (application != APPLICATION_ID || format < 1)
         return NAV_FAIL(error, NAV_STORE_UNAVAILABLE, "this SQLite file is not a navd store");
     if (format > NAV_STORE_FORMAT)
-        return NAV_FAIL(error, NAV_STORE_UNAVAILABLE,
-                        "the store has format %lld, which is newer than this navd's %d; use a newer navd",
-                        (long long)format, NAV_STORE_FORMAT);
+        return nav_store_too_new(format, error);
     NAV_TRY(ask_number(store,
                        "SELECT (SELECT count(*) FROM pragma_integrity_check(1) WHERE integrity_check != 'ok') +"
                        " (SELECT count(*) FROM maps WHERE live AND NOT EXISTS"
@@ -111,11 +101,9 @@ static nav_status check_format(nav_store *store, nav_error *error)
 }
 
 /* flock leaves SQLite's own locks alone, so a backup can read the store while navd has it. */
-static nav_status lock_file(nav_store *store, const char *path, nav_error *error)
+static nav_status lock_file(nav_sqlite *store, const char *path, nav_error *error)
 {
-    if (strstr(path, "://"))
-        return NAV_FAIL(error, NAV_UNSUPPORTED, "--store takes the path of a SQLite file, or \"memory\"");
-    store->lock_file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0644);
+    store->lock_file = open(path, O_RDWR | O_CLOEXEC | (store->base.options.must_exist ? 0 : O_CREAT), 0644);
     if (store->lock_file < 0)
         return NAV_FAIL(error, NAV_STORE_UNAVAILABLE, "cannot open the store: %s", strerror(errno));
     if (flock(store->lock_file, LOCK_EX | LOCK_NB) != 0)
@@ -123,7 +111,7 @@ static nav_status lock_file(nav_store *store, const char *path, nav_error *error
     return NAV_OK;
 }
 
-static nav_status open_database(nav_store *store, const char *location, nav_error *error)
+static nav_status open_database(nav_sqlite *store, const char *location, nav_error *error)
 {
     char path[PATH_MAX] = ":memory:", log[PATH_MAX + 4] = "";
     if (strcmp(location, "memory") != 0) {
@@ -135,34 +123,42 @@ static nav_status open_database(nav_store *store, const char *location, nav_erro
     bool has_log = access(log, F_OK) == 0;
     if (sqlite3_open_v2(path, &store->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
                         NULL) != SQLITE_OK)
-        return nav_store_failure(store, error);
+        return nav_sqlite_failure(store, error);
     /* Closing would fold a crash's log into the file, which must not happen to a store that is refused. */
     sqlite3_db_config(store->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log, NULL);
     sqlite3_busy_timeout(store->database, 2000);
     return check_format(store, error);
 }
 
-nav_status nav_store_open(const char *location, nav_store **opened, nav_error *error)
+nav_status nav_sqlite_open(nav_store_options options, nav_store **opened, nav_error *error)
 {
-    nav_store *store = nav_alloc_zeroed(1, sizeof *store);
+    nav_sqlite *store = nav_alloc_zeroed(1, sizeof *store);
     if (!store)
         return NAV_NO_MEMORY;
+    store->base = (nav_store){&nav_sqlite_driver, options, &store->base};
     store->lock_file = -1;
-    uv_mutex_init(&store->database_lock);
+    uv_mutex_init_recursive(&store->database_lock);
     uv_mutex_init(&store->queue_lock);
     STAILQ_INIT(&store->queue);
-    nav_status status = open_database(store, location, error);
+    nav_status status = open_database(store, options.location, error);
     if (status == NAV_OK)
-        *opened = store;
+        *opened = &store->base;
     else
-        nav_store_close(store);
+        nav_sqlite_close(&store->base);
     return status;
 }
 
-void nav_store_close(nav_store *store)
+nav_status nav_sqlite_accept(nav_store *base, nav_error *error)
 {
-    if (!store)
-        return;
+    nav_sqlite *store = (nav_sqlite *)base;
+    sqlite3_db_config(store->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    return nav_sqlite_execute(
+        store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8388608", error);
+}
+
+void nav_sqlite_close(nav_store *base)
+{
+    nav_sqlite *store = (nav_sqlite *)base;
     for (size_t i = 0; i < NAV_MOST_STATEMENTS; i++)
         sqlite3_finalize(store->statements[i].prepared);
     sqlite3_close(store->database);
@@ -171,64 +167,4 @@ void nav_store_close(nav_store *store)
     uv_mutex_destroy(&store->database_lock);
     uv_mutex_destroy(&store->queue_lock);
     nav_free(store);
-}
-
-bool nav_store_is_durable(const nav_store *store)
-{
-    return store->lock_file >= 0;
-}
-
-enum { TYPE, MAP, VERSION, NAME, DETAIL, CHECKSUM, BODY, ID, PARENT, CHILDREN, CURRENT };
-
-_Static_assert(NAV_TABLE_RECORD == 5 && NAV_RECEIPT_RECORD == 7, "the queries give these types by number");
-
-static const char *const listings[] = {
-    "SELECT kind, map, v.version, NULL, file_hash, checksum, body, id, parent,"
-    " (SELECT count(*) FROM versions WHERE parent = v.id), live"
-    " FROM versions v LEFT JOIN maps m ON name = map AND m.version = v.version ORDER BY id",
-    "SELECT 5, map, 0, name, upkeep, checksum, definition, 0, 0, 0, 0 FROM tables",
-    "SELECT 7, map, version, key, request_hash, checksum, reply, 0, 0, 0, 0 FROM receipts ORDER BY map, version",
-};
-
-static nav_status read_row(sqlite3_stmt *statement, nav_stored *row, nav_error *error)
-{
-    *row = (nav_stored){
-        .record.type = (nav_record_type)sqlite3_column_int(statement, TYPE),
-        .record.map = (const char *)sqlite3_column_text(statement, MAP),
-        .record.version = (uint64_t)sqlite3_column_int64(statement, VERSION),
-        .record.name = (const char *)sqlite3_column_text(statement, NAME),
-        .record.detail = (uint64_t)sqlite3_column_int64(statement, DETAIL),
-        .record.body.bytes = sqlite3_column_blob(statement, BODY),
-        .id = sqlite3_column_int64(statement, ID),
-        .parent_id = sqlite3_column_int64(statement, PARENT),
-        .children = (size_t)sqlite3_column_int64(statement, CHILDREN),
-        .is_current = sqlite3_column_int(statement, CURRENT) != 0,
-    };
-    row->record.body.size = (size_t)sqlite3_column_bytes(statement, BODY);
-    if (!row->record.map || nav_record_checksum(&row->record) != (uint64_t)sqlite3_column_int64(statement, CHECKSUM))
-        return NAV_FAIL(error, NAV_STORE_UNAVAILABLE,
-                        "the store is damaged: a record of the map \"%s\" fails its checksum",
-                        row->record.map ? row->record.map : "");
-    return NAV_OK;
-}
-
-nav_status nav_store_read(nav_store *store, nav_status (*visit)(void *context, const nav_stored *row, nav_error *error),
-                          void *context, nav_error *error)
-{
-    for (size_t i = 0; i < NAV_COUNT(listings); i++) {
-        sqlite3_stmt *statement = NULL;
-        nav_status status = NAV_OK;
-        int step = sqlite3_prepare_v2(store->database, listings[i], -1, &statement, NULL);
-        while (statement && status == NAV_OK && (step = sqlite3_step(statement)) == SQLITE_ROW) {
-            nav_stored row;
-            status = read_row(statement, &row, error);
-            status = status == NAV_OK ? visit(context, &row, error) : status;
-        }
-        status = status == NAV_OK && step != SQLITE_DONE ? nav_store_failure(store, error) : status;
-        sqlite3_finalize(statement);
-        NAV_TRY(status);
-    }
-    sqlite3_db_config(store->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
-    return execute(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8388608",
-                   error);
 }

@@ -1,0 +1,199 @@
+/*
+ * Asks the writers to read a map from a shared store: for a request that did not find what it wanted, or on news of
+ * another server's write. All who ask before a fetch has begun share it.
+ */
+#include "server/clock.h"
+#include "server/log.h"
+#include "server/registry/internal.h"
+
+#include <stdio.h>
+
+#define LISTEN_SECONDS 0.1
+#define CATCH_UP_SECONDS 1.0
+
+struct nav_fetch {
+    nav_change change;
+    nav_refs refs;
+    char name[NAV_NAME_SIZE];
+    bool loads; /* under the queue's lock; if it does not load, it only follows a map that is loaded */
+    atomic_bool done;
+    nav_entry *entry; /* which stays loaded for as long as the fetch is kept */
+    LIST_ENTRY(nav_fetch) link;
+};
+
+void nav_fetch_release(nav_fetch *fetch)
+{
+    if (!fetch || !nav_refs_drop(&fetch->refs))
+        return;
+    nav_entry_release(fetch->entry);
+    nav_free(fetch);
+}
+
+static void on_done(nav_change *change)
+{
+    nav_fetch *fetch = (nav_fetch *)change;
+    nav_registry *registry = change->context;
+    registry->fetches_under_way--;
+    fetch->done = true;
+    nav_registry_announce(registry, fetch->name);
+    nav_fetch_release(fetch);
+}
+
+static nav_fetch *create_fetch(nav_registry *registry, const char *name)
+{
+    nav_fetch *fetch = nav_alloc_zeroed(1, sizeof *fetch);
+    if (fetch) {
+        atomic_init(&fetch->refs, 1);
+        snprintf(fetch->name, sizeof fetch->name, "%s", name);
+        fetch->change = (nav_change){NAV_FETCH_MAP, fetch->name, .done = on_done, .context = registry};
+    }
+    return fetch;
+}
+
+/* `joined` is NULL for one that only follows. */
+static nav_status queue_fetch(nav_registry *registry, const char *name, nav_fetch **joined, nav_error *error)
+{
+    nav_fetch *fresh = create_fetch(registry, name);
+    if (!fresh)
+        return NAV_NO_MEMORY;
+    uv_mutex_lock(&registry->queue_lock);
+    nav_fetch *fetch = LIST_FIRST(&registry->fetches[nav_channel_of(name)]);
+    while (fetch && strcmp(fetch->name, name) != 0)
+        fetch = LIST_NEXT(fetch, link);
+    if (!fetch && (!joined || registry->fetches_under_way < registry->options->max_queue)) {
+        fetch = fresh;
+        fresh = NULL;
+        registry->fetches_under_way++;
+        LIST_INSERT_HEAD(&registry->fetches[nav_channel_of(name)], fetch, link);
+        nav_queue_change(registry, &fetch->change);
+    }
+    if (fetch && joined) {
+        fetch->loads = true;
+        nav_refs_add(&fetch->refs);
+        *joined = fetch;
+    }
+    uv_mutex_unlock(&registry->queue_lock);
+    nav_free(fresh);
+    return fetch ? NAV_OK
+                 : NAV_FAIL(error, NAV_OVERLOADED,
+                            "too many maps are waiting to be loaded (--max-queue); try again shortly");
+}
+
+bool nav_fetch_is_due(const nav_registry *registry, const nav_fetch *last)
+{
+    return nav_registry_is_shared(registry) &&
+           (!last || (last->done && last->entry && last->entry->fate != NAV_LOADED));
+}
+
+nav_status nav_registry_fetch(nav_registry *registry, const char *name, nav_fetch **fetch, nav_error *error)
+{
+    nav_fetch_release(*fetch);
+    *fetch = NULL;
+    return queue_fetch(registry, name, fetch, error);
+}
+
+bool nav_fetch_is_done(const nav_fetch *fetch)
+{
+    return fetch->done;
+}
+
+nav_status nav_fetch_outcome(const nav_fetch *fetch, nav_error *error)
+{
+    if (!fetch->done)
+        return NAV_FAIL(error, NAV_TIMEOUT, "the map was still being loaded from the store; try again shortly");
+    *error = fetch->change.error;
+    return fetch->change.status;
+}
+
+nav_status nav_fetch_map(nav_writer_thread *writer, nav_entry *entry, nav_change *change)
+{
+    nav_fetch *fetch = (nav_fetch *)change;
+    uv_mutex_lock(&writer->registry->queue_lock);
+    LIST_REMOVE(fetch, link);
+    uv_mutex_unlock(&writer->registry->queue_lock);
+    if (!entry && !fetch->loads)
+        return NAV_OK;
+    if (entry)
+        nav_refs_add(&entry->refs);
+    fetch->entry = entry;
+    return nav_catch_up(writer, fetch->loads, &fetch->entry, &change->error);
+}
+
+static void follow(nav_registry *registry, const char *name)
+{
+    nav_error unused;
+    if (queue_fetch(registry, name, NULL, &unused) != NAV_OK)
+        registry->missed_news = true;
+}
+
+/*
+ * A map that a writer is loading at this moment may have been read before the write. It is in the registry before
+ * that writer's turn ends, so the turns are looked at first.
+ */
+static void on_news(void *context, const char *name)
+{
+    nav_registry *registry = context;
+    if (!name) {
+        registry->missed_news = true;
+        return;
+    }
+    uv_mutex_lock(&registry->queue_lock);
+    bool matters = nav_is_taken(registry, name);
+    uv_mutex_unlock(&registry->queue_lock);
+    uv_mutex_lock(&registry->lock);
+    matters = matters || nav_entry_find(registry, name);
+    uv_mutex_unlock(&registry->lock);
+    if (matters)
+        follow(registry, name);
+    else /* a query may be waiting for a version of a map that has been dropped since */
+        nav_registry_announce(registry, name);
+}
+
+static void follow_all(nav_registry *registry)
+{
+    char name[NAV_NAME_SIZE];
+    for (size_t i = 0; i < NAV_WRITERS; i++) {
+        uv_mutex_lock(&registry->queue_lock);
+        snprintf(name, sizeof name, "%s", registry->writers[i].map ? registry->writers[i].map : "");
+        uv_mutex_unlock(&registry->queue_lock);
+        if (*name)
+            follow(registry, name);
+    }
+    for (*name = '\0';;) {
+        uv_mutex_lock(&registry->lock);
+        const nav_entry *entry = nav_entry_after(registry, name);
+        if (entry)
+            memcpy(name, entry->name, sizeof name);
+        uv_mutex_unlock(&registry->lock);
+        if (!entry)
+            break;
+        follow(registry, name);
+    }
+    for (size_t i = 0; i <= NAV_CHANNELS; i++)
+        registry->channels[i]++;
+    registry->on_change(registry->context);
+}
+
+void nav_follower_main(void *context)
+{
+    nav_registry *registry = context;
+    nav_name_thread("navd-follower");
+    double next_catch_up = 0;
+    for (bool connected = true; !registry->stopping;) {
+        nav_error error;
+        bool was_connected = connected;
+        connected = nav_store_listen(registry->store, LISTEN_SECONDS, on_news, registry, &error) == NAV_OK;
+        if (connected && !was_connected) {
+            NAV_LOG("info", "store_connected", {"detail", "the database is back"});
+            next_catch_up = 0;
+        } else if (!connected && was_connected) {
+            NAV_LOG("error", "store_lost", {"detail", error.detail});
+        } else if (!connected) {
+            uv_sleep((unsigned)(LISTEN_SECONDS * 1000));
+        }
+        if (connected && nav_now() >= next_catch_up && atomic_exchange(&registry->missed_news, false)) {
+            follow_all(registry);
+            next_catch_up = nav_now() + CATCH_UP_SECONDS;
+        }
+    }
+}
