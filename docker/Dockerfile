@@ -6,7 +6,7 @@ RUN ./dev install-check
 FROM debian:12-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends libgeos-c1v5 libjansson4 libmicrohttpd12 libsqlite3-0 libuv1 \
-        libxxhash0 libzstd1 libcsv3 libspng0 libnettle8 zlib1g \
+        libxxhash0 libzstd1 libcsv3 libspng0 libnettle8 librecast1 zlib1g \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --uid 7070 navd \
     && install -d -o navd /data

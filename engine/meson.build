@@ -1,7 +1,7 @@
 # Recast has no pkg-config file.
 recast = dependency('', required: false)
-if add_languages('cpp', native: false, required: false)
-  recast = meson.get_compiler('cpp').find_library('Recast', required: false)
+if add_languages('cpp', native: false, required: get_option('recast'))
+  recast = meson.get_compiler('cpp').find_library('Recast', required: get_option('recast'))
 endif
 
 engine_sources = []

@@ -51,13 +51,29 @@ static nav_status clone_map(arrival *next, const char *name)
     return NAV_OK;
 }
 
+static nav_status find_map(void *writer, const char *name, const nav_map **map, nav_error *error)
+{
+    nav_entry *source;
+    nav_status status = nav_copy_source(writer, name, &source, error);
+    *map = status == NAV_OK ? nav_map_retain(source->map) : NULL;
+    nav_entry_release(source);
+    return status;
+}
+
 static nav_status read_map(arrival *next, nav_scratch *scratch)
 {
     static const char all_pairs[] = "{\"type\":\"floyd_warshall\"}";
     nav_writer_thread *writer = next->writer;
     nav_change *change = next->change;
     const nav_limits *limits = &next->registry->options->limits;
-    nav_upload upload = {change->body, limits, scratch, &change->error, .options = change->format_options};
+    nav_upload upload = {change->body,
+                         limits,
+                         scratch,
+                         &change->error,
+                         .options = change->format_options,
+                         .threads = {nav_crew_run, next->registry->crew},
+                         .find_map = find_map,
+                         .context = writer};
     nav_status status = writer->uploaded ? NAV_OK : change->format->read(&upload);
     writer->uploaded = writer->uploaded ? writer->uploaded : upload.map;
     NAV_TRY(status);

@@ -1,4 +1,5 @@
 /* What the registry says of itself: to clients, and to /metrics. */
+#include "proto/formats/formats.h"
 #include "server/clock.h"
 #include "server/registry/internal.h"
 
@@ -46,6 +47,7 @@ void nav_write_map_facts(const nav_map *map, nav_writer *out)
     nav_write_box(out, map->bounds, map->dimensions);
     nav_write_key(out, "bytes");
     nav_write_count(out, map->bytes);
+    nav_write_kind_summary(out, map);
 }
 
 static void begin_summary(const char *name, uint64_t version, nav_writer *out)
