@@ -175,5 +175,7 @@ nav_status nav_trip_attempt(nav_trip *trip, const nav_goals *goals)
 {
     if (trip->path->algorithm == NAV_FLOYD_WARSHALL)
         return look_up(trip, goals);
+    if (trip->path->algorithm == NAV_INDEX)
+        return nav_trip_consult_index(trip, goals);
     return trip->path->algorithm == NAV_FMM ? nav_trip_march(trip, goals) : search_for(trip, goals);
 }

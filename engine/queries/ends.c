@@ -73,6 +73,6 @@ nav_status nav_context_obstruct(nav_context *context, nav_filter *filter, nav_ma
     filter->avoid = (nav_avoid_list){nodes, node_count};
     context->unobstructed = context->map;
     context->map = *obstructed;
-    context->all_pairs = context->clusters = NULL;
+    context->all_pairs = context->clusters = context->index = NULL;
     return NAV_OK;
 }

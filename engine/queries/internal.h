@@ -46,6 +46,12 @@ nav_status nav_trip_march(nav_trip *trip, const nav_goals *goals);
 /* After a failed attempt: the path to the reachable place nearest to a goal. */
 nav_status nav_trip_come_close(nav_trip *trip, const nav_goals *goals);
 
+bool nav_trip_can_use_index(const nav_trip *trip, size_t goal_count);
+/* An attempt by the index. */
+nav_status nav_trip_consult_index(nav_trip *trip, const nav_goals *goals);
+/* The same for exact spots, if the trip's algorithm is an index with a hierarchy; else it does nothing. */
+nav_status nav_trip_try_hierarchy(nav_trip *trip, const nav_spot *spots, size_t count);
+
 /* Whether neither a filter nor a bound can keep the trip from what is connected to its start. */
 bool nav_trip_is_unhindered(const nav_trip *trip);
 /* The connected places that are nearest to any of the goals, if they are within the radius. */

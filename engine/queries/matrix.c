@@ -1,15 +1,16 @@
-/* Costs between two lists of places: from the table, by a jump search a pair, or by one flood for each of a list. */
+/* Costs between two lists of places: from a table, by a jump search a pair, or by one flood for each of a list. */
 #include "engine/maps/graph/joined.h"
 #include "engine/queries/internal.h"
 #include "engine/tables/all_pairs/all_pairs.h"
+#include "engine/tables/index/index.h"
 
 /* A flood costs about as much as this many jump searches. */
 enum { JUMPS_PER_FLOOD = 24 };
 
-typedef struct {
-    const nav_spot *spots;
-    size_t count, stride; /* from one of its entries to the next in the matrix */
-} side;
+/* An end's climb in the index costs about as much as a flood over this many nodes. */
+enum { NODES_PER_CLIMB = 200 };
+
+typedef nav_matrix_side side;
 
 static nav_status read_table(const nav_context *context, side from, side to, nav_matrix *matrix)
 {
@@ -135,6 +136,17 @@ static bool has_exact_points(const nav_map *map, side from, side to)
     return found;
 }
 
+/* Its ways are no one tree, so next hops from it could lead round in a circle of free edges. */
+static bool suits_index(const nav_context *context, const nav_view *view, side from, side to, bool next)
+{
+    if (!context->index || context->all_pairs || !nav_index_has_hierarchy(context->index) || view->filtered || next)
+        return false;
+    double few = nav_min((double)from.count, (double)to.count), many = nav_max((double)from.count, (double)to.count);
+    return nav_mesh_of(view->map) ||
+           (!has_exact_points(view->map, from, to) &&
+            (many <= JUMPS_PER_FLOOD || many * NODES_PER_CLIMB <= few * (double)view->map->node_count));
+}
+
 nav_status nav_find_matrix(const nav_context *context, const nav_matrix_query *query, nav_matrix *matrix,
                            nav_error *error)
 {
@@ -158,6 +170,8 @@ nav_status nav_find_matrix(const nav_context *context, const nav_matrix_query *q
             matrix->next[i] = NAV_NO_NODE;
     }
     side sources = {from, query->from.count, query->to.count}, targets = {to, query->to.count, 1};
+    if (suits_index(context, &view, sources, targets, query->next))
+        return nav_index_fill_matrix(context->index, &view, sources, targets, matrix->costs);
     if (has_exact_points(context->map, sources, targets)) {
         for (size_t i = 0; i < sources.count; i++)
             NAV_TRY(travel_each(context, &view, from[i], targets, matrix->costs + i * targets.count,

@@ -7,6 +7,7 @@ engine_sources += files(
   'flow.c',
   'follow.c',
   'hide.c',
+  'indexed.c',
   'matrix.c',
   'nearest.c',
   'over_ground.c',

@@ -61,6 +61,8 @@ static nav_status go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav
     nav_algorithm algorithm = trip->path->algorithm;
     trip->path->course = (nav_course){0};
     trip->path->reason = NAV_DISCONNECTED;
+    if (algorithm == NAV_INDEX)
+        return nav_trip_try_hierarchy(trip, goals, count);
     if (algorithm != NAV_POLYANYA && algorithm != NAV_ANY_ANGLE)
         return by_corridor(trip, algorithm, goals, count);
     NAV_TRY(by_any_angle(trip, goals, count, bounds, false));
@@ -136,7 +138,9 @@ static nav_status come_close(nav_trip *trip, const nav_spot *goals, size_t count
         NAV_TRY(nav_trip_find_stand_ins(trip, goals, count, INFINITY, &stand_ins));
         NAV_TRY(go_to(trip, stand_ins.items, stand_ins.count, bounds));
     } else {
-        path->algorithm = path->algorithm == NAV_POLYANYA ? NAV_POLYANYA : NAV_ANY_ANGLE;
+        bool exact = path->algorithm == NAV_POLYANYA ||
+                     (path->algorithm == NAV_INDEX && trip->view->map->kind == &nav_mesh_kind);
+        path->algorithm = exact ? NAV_POLYANYA : NAV_ANY_ANGLE;
         path->expanded = 0;
         bounds.expansions = nav_min(bounds.expansions, bounds.depth);
         NAV_TRY(by_any_angle(trip, goals, count, bounds, true));

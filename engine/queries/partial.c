@@ -99,7 +99,8 @@ static bool stop_at_best(void *context, nav_node node, double cost)
 static nav_status watch_search(nav_trip *trip, const nav_goals *goals)
 {
     nav_path *path = trip->path;
-    if (path->algorithm == NAV_JPS || path->algorithm == NAV_FLOYD_WARSHALL || path->algorithm == NAV_FMM)
+    if (path->algorithm == NAV_JPS || path->algorithm == NAV_FLOYD_WARSHALL || path->algorithm == NAV_FMM ||
+        path->algorithm == NAV_INDEX)
         path->algorithm = NAV_ASTAR; /* these do not look at every node on their way */
     watch best = {.goals = goals, .view = trip->view, .distance = INFINITY};
     nav_search search;

@@ -30,13 +30,15 @@ static nav_status choose_algorithm(nav_trip *trip, size_t goal_count, nav_error 
     /* Jumping lists every cell that would do as a goal, which pays only while they are few. */
     bool few_goals =
         query->stop_within * query->stop_within * (double)goal_count <= 64 * view->map->spacing * view->map->spacing;
-    if (nav_mesh_of(view->map) && query->heuristic == NAV_HEURISTIC_AUTO && query->weight == 1 &&
-        query->bounds.depth == INFINITY)
+    if (unguided && trip->context->all_pairs && !view->filtered)
+        *chosen = NAV_FLOYD_WARSHALL;
+    else if ((few_goals || nav_mesh_of(view->map)) && nav_trip_can_use_index(trip, goal_count))
+        *chosen = NAV_INDEX;
+    else if (nav_mesh_of(view->map) && query->heuristic == NAV_HEURISTIC_AUTO && query->weight == 1 &&
+             query->bounds.depth == INFINITY)
         *chosen = view->map->kind == &nav_mesh_kind && view->map->dimensions == 2 && nav_mesh_has_one_cost(view)
                       ? NAV_POLYANYA
                       : NAV_ANY_ANGLE;
-    else if (unguided && trip->context->all_pairs && !view->filtered)
-        *chosen = NAV_FLOYD_WARSHALL;
     else if (unguided && few_goals && nav_search_can_jump(view))
         *chosen = NAV_JPS;
     else
@@ -54,6 +56,10 @@ static nav_status run_trip(nav_trip *trip, const nav_spot *spots, size_t count, 
     }
     if (nav_mesh_of(trip->view->map))
         return nav_trip_over_ground(trip, spots, count);
+    /* A way that is found needs no proof that its ends are connected, which on a graph may take a search. */
+    NAV_TRY(trip->query->stop_within == 0 ? nav_trip_try_hierarchy(trip, spots, count) : NAV_OK);
+    if (path->found)
+        return NAV_OK;
     nav_goals goals;
     NAV_TRY(nav_goals_init(&goals, trip->view, trip->start.node, spots, count, trip->query->stop_within));
     path->reason = NAV_DISCONNECTED;

@@ -17,6 +17,7 @@ const char *const nav_algorithm_names[] = {
     [NAV_POLYANYA] = "polyanya",
     [NAV_ALGORITHM_COUNT] = NULL,
     [NAV_ANY_ANGLE] = "any_angle",
+    [NAV_INDEX] = "index",
 };
 
 enum { HEURISTIC = 1, WEIGHT = 2, BIAS = 4, DEPTH = 8, EXPANSIONS = 16, STEP_BOUNDS = DEPTH | EXPANSIONS };

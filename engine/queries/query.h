@@ -10,7 +10,7 @@
 /* What a query is answered from. The tables are right for `map`; each is NULL if there is none. */
 typedef struct {
     const nav_map *map;
-    const nav_table *field, *all_pairs, *clusters;
+    const nav_table *field, *all_pairs, *clusters, *index;
     const nav_limits *limits;
     nav_scratch *scratch;
     const nav_map *unobstructed; /* if nav_context_obstruct has replaced `map`: the one that it was */
@@ -44,6 +44,7 @@ typedef enum {
     NAV_POLYANYA,
     NAV_ALGORITHM_COUNT,
     NAV_ANY_ANGLE, /* what `auto` uses on a quadtree, or over several costs; it cannot be asked for */
+    NAV_INDEX,     /* nor can this */
 } nav_algorithm;
 
 typedef enum {
@@ -95,7 +96,7 @@ typedef struct {
 nav_path_query nav_path_query_defaults(void);
 /* Refuses options that do not go together, or with this kind of map. It needs none of the tables. */
 nav_status nav_path_query_check(const nav_path_query *query, const nav_map *map, nav_error *error);
-/* Whether `auto` would use a Floyd-Warshall table, if the filter turns out to change nothing. */
+/* Whether `auto` would use a Floyd-Warshall table or an index, if the filter turns out to change nothing. */
 bool nav_path_query_suits_table(const nav_path_query *query);
 nav_status nav_find_path(const nav_context *context, const nav_path_query *query, nav_path *path, nav_error *error);
 

@@ -180,3 +180,23 @@ nav_status nav_course_through(nav_view *view, const nav_route *route, nav_spot s
     NAV_TRY(pull_through(view, gates, count + 1, course));
     return nav_course_drape(view, course);
 }
+
+static bool is_grazed(const nav_waypoint *point, nav_point before, const nav_waypoint *next, double noise)
+{
+    return !point->link && !next->link &&
+           nav_distance(nav_nearest_on_segment(point->at, before, next->at), point->at) <= noise;
+}
+
+void nav_course_drop_idle_points(nav_course *course, double noise, bool one_cost)
+{
+    nav_waypoint *points = course->items;
+    size_t kept = 1, count = course->count;
+    for (size_t i = 1; i < count; i++) {
+        bool repeats = !points[i].link && nav_distance(points[i].at, points[kept - 1].at) <= noise;
+        if (repeats || (one_cost && i + 1 < count && is_grazed(&points[i], points[kept - 1].at, &points[i + 1], noise)))
+            points[i + 1 < count ? i + 1 : kept - 1].cost += points[i].cost;
+        else
+            points[kept++] = points[i];
+    }
+    course->count = kept;
+}

@@ -63,6 +63,8 @@ nav_status nav_course_through(nav_view *view, const nav_route *route, nav_spot s
 
 /* On a 3D mesh, adds a point at each change of slope and measures the legs. The course must have none yet. */
 nav_status nav_course_drape(nav_view *view, nav_course *course);
+/* Drops points that repeat the one before and, over one cost, corners that a straight line merely grazes. */
+void nav_course_drop_idle_points(nav_course *course, double noise, bool one_cost);
 void nav_course_keep_corners(nav_course *course);
 /* Ends the course where it has cost this much, or before a link that would cost more. */
 void nav_course_cut(nav_course *course, double cost);

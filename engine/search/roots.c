@@ -143,13 +143,6 @@ nav_status nav_show_plot(nav_any_angle *run, uint32_t index, nav_node node, cons
     return plot.ring->count ? run->search->on_plot(run->search->context, &plot, &run->allowance) : NAV_OK;
 }
 
-/* A corner that a straight line merely grazes is no waypoint. */
-static bool is_grazed(const nav_any_angle *run, const nav_waypoint *point, nav_point before, const nav_waypoint *next)
-{
-    return !point->link && !next->link && run->one_cost &&
-           nav_distance(nav_nearest_on_segment(point->at, before, next->at), point->at) <= run->mesh->noise;
-}
-
 nav_status nav_trace_roots(nav_any_angle *run, const nav_root *last)
 {
     size_t count = 1;
@@ -171,17 +164,10 @@ nav_status nav_trace_roots(nav_any_angle *run, const nav_root *last)
         }
         root = parent;
     }
-    size_t kept = 1;
-    for (size_t i = 1; i < count; i++) {
-        bool repeats = !points[i].link && nav_distance(points[i].at, points[kept - 1].at) <= run->mesh->noise;
-        if (repeats || (i + 1 < count && is_grazed(run, &points[i], points[kept - 1].at, &points[i + 1])))
-            points[i + 1 < count ? i + 1 : kept - 1].cost += points[i].cost;
-        else
-            points[kept++] = points[i];
-    }
-    for (size_t i = 0; run->mesh->up != NAV_FLAT && i < kept; i++)
+    run->search->course = (nav_course){points, count};
+    nav_course_drop_idle_points(&run->search->course, run->mesh->noise, run->one_cost);
+    for (size_t i = 0; run->mesh->up != NAV_FLAT && i < run->search->course.count; i++)
         points[i].at = lift(run, points[i].node, points[i].at);
-    run->search->course = (nav_course){points, kept};
     run->search->goal = last->goal;
     NAV_TRY(nav_course_drape(run->view, &run->search->course));
     return run->one_cost ? NAV_OK : nav_course_refract(run->view, &run->search->course);

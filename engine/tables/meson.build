@@ -5,3 +5,4 @@ engine_sources += files(
 
 subdir('all_pairs')
 subdir('field')
+subdir('index')

@@ -3,11 +3,13 @@
 #include "engine/tables/all_pairs/all_pairs.h"
 #include "engine/tables/clusters.h"
 #include "engine/tables/field/field.h"
+#include "engine/tables/index/index.h"
 
 const char *const nav_table_type_names[] = {
     [NAV_FLOYD_WARSHALL_TABLE] = "floyd_warshall",
     [NAV_FMM_TABLE] = "fmm",
     [NAV_CLUSTERS_TABLE] = "clusters",
+    [NAV_INDEX_TABLE] = "index",
     [NAV_TABLE_TYPE_COUNT] = NULL,
 };
 
@@ -15,6 +17,7 @@ static const nav_table_class *const classes[] = {
     [NAV_FLOYD_WARSHALL_TABLE] = &nav_all_pairs_class,
     [NAV_FMM_TABLE] = &nav_field_class,
     [NAV_CLUSTERS_TABLE] = &nav_clusters_class,
+    [NAV_INDEX_TABLE] = &nav_index_class,
 };
 
 nav_table_spec *nav_table_spec_create(nav_table_type type)

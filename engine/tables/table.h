@@ -6,7 +6,13 @@
 
 #include "engine/maps/view.h"
 
-typedef enum { NAV_FLOYD_WARSHALL_TABLE, NAV_FMM_TABLE, NAV_CLUSTERS_TABLE, NAV_TABLE_TYPE_COUNT } nav_table_type;
+typedef enum {
+    NAV_FLOYD_WARSHALL_TABLE,
+    NAV_FMM_TABLE,
+    NAV_CLUSTERS_TABLE,
+    NAV_INDEX_TABLE,
+    NAV_TABLE_TYPE_COUNT
+} nav_table_type;
 
 /* What a table is to be. Its lists live in its arena. It does not change once it is shared. */
 typedef struct {

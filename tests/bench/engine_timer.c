@@ -55,6 +55,7 @@ static nav_status time_builds(const char *definition, long builds, nav_context *
     }
     context->all_pairs = spec->type == NAV_FLOYD_WARSHALL_TABLE ? table : NULL;
     context->field = spec->type == NAV_FMM_TABLE ? table : NULL;
+    context->index = spec->type == NAV_INDEX_TABLE ? table : NULL;
     context->clusters = spec->type == NAV_CLUSTERS_TABLE ? table : NULL;
     return NAV_OK;
 }

@@ -1,0 +1,17 @@
+engine_sources += files(
+  'beacons.c',
+  'climb.c',
+  'contraction.c',
+  'graph_junctions.c',
+  'grid_junctions.c',
+  'grid_network.c',
+  'hierarchy.c',
+  'index.c',
+  'labels.c',
+  'look_up.c',
+  'mesh_junctions.c',
+  'mesh_network.c',
+  'pays.c',
+  'trace.c',
+  'witnesses.c',
+)

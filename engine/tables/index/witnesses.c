@@ -1,0 +1,142 @@
+/*
+ * Which ways through a node have a witness: another way between the same neighbours that is no dearer. Instead of a
+ * search from each neighbour, the arcs around the node are relaxed for many neighbours at once, in vectors.
+ */
+#include "engine/tables/index/cache_line.h"
+#include "engine/tables/index/contraction.h"
+
+enum { LANES = NAV_SOURCES_AT_ONCE };
+
+/* What is not nearby has the place 0, whose costs are infinite. */
+static inline __attribute__((always_inline)) void relax_into(nav_contraction *run, size_t first, size_t end)
+{
+    nav_source_costs *costs = run->costs;
+    for (size_t place = first; place < end; place++) {
+        nav_shortcuts arcs = run->lists[1][run->nearby.items[place]];
+        nav_source_costs least = costs[place];
+        for (const nav_shortcut *arc = arcs.items; arc < arcs.items + arcs.count; arc++) {
+            const double *before = costs[run->place_of[arc->to]].from;
+            for (int lane = 0; lane < LANES; lane++)
+                least.from[lane] = nav_min(before[lane] + arc->cost, least.from[lane]);
+        }
+        costs[place] = least;
+        run->effort += arcs.count + 4;
+    }
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx512f"))) static void relax_by_avx512(nav_contraction *run, size_t first, size_t end)
+{
+    relax_into(run, first, end);
+}
+
+__attribute__((target("avx2"))) static void relax_by_avx2(nav_contraction *run, size_t first, size_t end)
+{
+    relax_into(run, first, end);
+}
+#endif
+
+static void relax(nav_contraction *run, size_t first, size_t end)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f"))
+        relax_by_avx512(run, first, end);
+    else if (__builtin_cpu_supports("avx2"))
+        relax_by_avx2(run, first, end);
+    else
+#endif
+        relax_into(run, first, end);
+}
+
+static bool add_heads(nav_contraction *run, nav_shortcuts arcs)
+{
+    if (!NAV_RESERVE(&run->nearby, run->nearby.count + arcs.count))
+        return false;
+    uint32_t count = (uint32_t)run->nearby.count;
+    for (uint32_t i = 0; i < arcs.count; i++) {
+        uint32_t *place = &run->place_of[arcs.items[i].to], is_new = *place == 0;
+        run->nearby.items[count] = arcs.items[i].to;
+        *place |= count & -is_new;
+        count += is_new;
+    }
+    run->nearby.count = count;
+    run->effort += arcs.count;
+    return true;
+}
+
+/* The node's heads come first, in their order; then its tails, and all that those lead to. It is left out itself. */
+static bool find_nearby(nav_contraction *run, nav_node node)
+{
+    nav_shortcuts ins = run->lists[1][node];
+    run->nearby.count = 0;
+    run->place_of[node] = 1;
+    bool found = NAV_PUSH(&run->nearby, node) && add_heads(run, run->lists[0][node]) && add_heads(run, ins);
+    for (uint32_t i = 0; i < ins.count; i++)
+        __builtin_prefetch(run->lists[0][ins.items[i].to].items);
+    for (uint32_t i = 0; found && i < ins.count; i++)
+        found = add_heads(run, run->lists[0][ins.items[i].to]);
+    run->place_of[node] = 0;
+    if (!found || !NAV_RESERVE(&run->room, run->nearby.count + 1))
+        return false;
+    run->costs = nav_first_whole_line(run->room.items);
+    return true;
+}
+
+static void set_out(nav_contraction *run, const nav_shortcut *ins, uint32_t count)
+{
+    nav_source_costs *costs = run->costs;
+    for (int lane = 0; lane < LANES; lane++)
+        costs->from[lane] = INFINITY;
+    const nav_source_costs unknown = *costs;
+    for (size_t place = 1; place < run->nearby.count; place++)
+        costs[place] = unknown;
+    for (uint32_t lane = 0; lane < count; lane++) {
+        nav_shortcuts arcs = run->lists[0][ins[lane].to];
+        costs[run->place_of[ins[lane].to]].from[lane] = 0;
+        for (uint32_t i = 0; i < arcs.count; i++)
+            costs[run->place_of[arcs.items[i].to]].from[lane] = arcs.items[i].cost;
+    }
+    *costs = unknown;
+    run->effort += (double)run->nearby.count;
+}
+
+/* For the arcs in from `first` on, as many as there are lanes. */
+static bool list_unwitnessed(nav_contraction *run, nav_node node, uint32_t first, uint32_t count)
+{
+    nav_shortcuts outs = run->lists[0][node], ins = run->lists[1][node];
+    if (!NAV_RESERVE(&run->bypasses, run->bypasses.count + (size_t)count * outs.count))
+        return false;
+    size_t listed = run->bypasses.count;
+    for (uint32_t in = first; in < first + count; in++) {
+        for (uint32_t out = run->two_way ? in + 1 : 0; out < outs.count; out++) {
+            run->bypasses.items[listed] = (nav_bypass){in, out};
+            listed += nav_cheaper(ins.items[in].cost + outs.items[out].cost, run->costs[out + 1].from[in - first]);
+        }
+    }
+    run->bypasses.count = listed;
+    return true;
+}
+
+nav_status nav_find_bypasses(nav_contraction *run, nav_node node, int sweeps)
+{
+    nav_shortcuts outs = run->lists[0][node], ins = run->lists[1][node];
+    run->bypasses.count = 0;
+    if (!find_nearby(run, node))
+        return NAV_NO_MEMORY;
+    for (uint32_t first = 0; first + run->two_way < ins.count; first += LANES) {
+        uint32_t count = ins.count - first < LANES ? ins.count - first : LANES;
+        size_t before = run->bypasses.count;
+        set_out(run, ins.items + first, count);
+        for (int sweep = 0; sweep == 0 || (sweep <= sweeps && run->bypasses.count > before); sweep++) {
+            if (sweep > 0)
+                relax(run, outs.count + 1, run->nearby.count);
+            relax(run, sweep == 0 && run->two_way ? first + 1 : 1, outs.count + 1);
+            run->bypasses.count = before;
+            if (!list_unwitnessed(run, node, first, count))
+                return NAV_NO_MEMORY;
+        }
+    }
+    for (size_t place = 1; place < run->nearby.count; place++)
+        run->place_of[run->nearby.items[place]] = 0;
+    return NAV_OK;
+}
