@@ -18,7 +18,6 @@ engine_sources += files(
   'random.c',
   'raycast.c',
   'reach.c',
-  'steer/guard.c',
-  'steer/line.c',
-  'steer/steer.c',
 )
+
+subdir('steer')

@@ -22,7 +22,8 @@ static double padding(const nav_vehicle *vehicle, double speed)
 double nav_skid_reach(const nav_vehicle *vehicle, double dt)
 {
     double speed = nav_max(vehicle->speed, nav_min(vehicle->speed + vehicle->accel * dt, vehicle->max_speed));
-    return speed * dt + speed * speed / (2 * vehicle->braking) + vehicle->radius * padding(vehicle, speed);
+    return speed * dt + speed * speed / (2 * vehicle->braking) + 2 * vehicle->turn_radius +
+           vehicle->radius * padding(vehicle, speed);
 }
 
 nav_skid nav_skid_after(const nav_vehicle *vehicle, nav_control control, double dt)
@@ -30,10 +31,10 @@ nav_skid nav_skid_after(const nav_vehicle *vehicle, nav_control control, double 
     double change = control.pedal * (control.pedal > 0 ? vehicle->accel : vehicle->braking) * dt;
     double speed = nav_clamp(vehicle->speed + change, 0, vehicle->max_speed);
     double heading = vehicle->heading + control.steer * nav_most_curvature(vehicle, speed) * speed * dt;
-    nav_point direction = {cos(heading), sin(heading), 0};
+    nav_point direction = {cos(heading), sin(heading), 0}, start = nav_ahead(vehicle->position, direction, speed * dt);
     /* A game that brakes in ticks follows the smooth curve of a vehicle that is half a tick's braking slower. */
-    return (nav_skid){nav_ahead(vehicle->position, direction, speed * dt), direction,
-                      nav_max(speed - vehicle->braking * dt / 2, 0)};
+    speed = nav_max(speed - vehicle->braking * dt / 2, 0);
+    return (nav_skid){start, nav_ahead(start, direction, speed * speed / (2 * vehicle->braking)), direction, speed};
 }
 
 /* The least room to spare beside the walls, if that is below 0. */
@@ -92,6 +93,14 @@ static double room_for(const nav_race *race, const nav_skid *skid, double enough
     return room > enough ? room + room_at_walls(race, skid) : room;
 }
 
+enum { LEAVES_EXITS = 1, HAS_EXIT = 2 };
+
+static int freedom_after(const nav_race *race, const nav_skid *skid, nav_exit *exit)
+{
+    return (nav_race_find_exit(race, skid, exit) ? HAS_EXIT : 0) |
+           (nav_race_blocks_an_exit(race, skid) ? 0 : LEAVES_EXITS);
+}
+
 nav_control nav_race_guard(nav_race *race, nav_control wanted)
 {
     /* How far to ease the pedal towards the brake and to turn the wheel, the mildest first. */
@@ -100,22 +109,40 @@ nav_control nav_race_guard(nav_race *race, nav_control wanted)
         {1, 0.7}, {1, -0.7}, {2, 0.4},  {2, -0.4}, {0, 2}, {0, -2},  {2, 1},    {2, -1},  {2, 2},    {2, -2},
     };
     nav_racer *racer = race->racer;
+    const nav_vehicle *vehicle = racer->vehicle;
     nav_control best = {-1, 0};
+    nav_skid fallback = racer->skid;
     double most_room = -INFINITY;
-    for (size_t i = 0; i <= NAV_COUNT(changes) && most_room < 0; i++) {
+    int most_freedom = -1, fallback_freedom = -1;
+    for (size_t i = 0; i <= NAV_COUNT(changes); i++) {
         nav_control tried = {-1, 0};
         if (i < NAV_COUNT(changes))
             tried = (nav_control){nav_max(wanted.pedal - changes[i].pedal, -1),
                                   nav_clamp(wanted.steer + changes[i].steer, -1, 1)};
-        nav_skid skid = nav_skid_after(racer->vehicle, tried, race->dt);
-        double enough = most_room + 1e-6 * racer->vehicle->radius, room = room_for(race, &skid, enough);
-        if (room > enough) {
+        nav_skid skid = nav_skid_after(vehicle, tried, race->dt);
+        double enough = most_room + (most_room == 0 ? -1e-9 : 1e-6) * vehicle->radius,
+               room = room_for(race, &skid, enough);
+        if (room <= enough && (room < 0 || most_room == 0))
+            continue;
+        nav_exit exit = {0};
+        int freedom = room == 0 ? freedom_after(race, &skid, &exit) : -1;
+        /* At a crawl the racing line is an exit itself. */
+        if (i == 0 && room == 0 && wanted.pedal > -1 &&
+            nav_distance(vehicle->position, skid.end) < vehicle->turn_radius / 8)
+            freedom |= HAS_EXIT;
+        if (room < 0 || freedom > most_freedom) {
             best = tried;
             most_room = room;
+            most_freedom = freedom;
             racer->skid = skid;
+            racer->exit = exit;
         }
-        if (room == 0)
+        if (room == 0 && freedom < (HAS_EXIT | LEAVES_EXITS) && fallback_freedom < 0)
+            fallback_freedom = freedom_after(race, &fallback, &exit);
+        if (room == 0 && freedom >= fallback_freedom)
             break;
     }
+    racer->exit.count = vehicle->speed > 0 ? racer->exit.count : 0; /* it may be parked */
+    racer->has_chosen = true;
     return best;
 }

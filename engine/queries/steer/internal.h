@@ -5,15 +5,22 @@
 
 /* Where a vehicle is after this tick's controls, from where it is to be able to brake in a straight line. */
 typedef struct {
-    nav_point start, direction;
+    nav_point start, end, direction;
     double speed;
 } nav_skid;
+
+typedef struct {
+    nav_point points[10];
+    size_t count; /* 0 if there is none */
+} nav_exit;
 
 typedef struct {
     const nav_vehicle *vehicle;
     nav_point direction;
     double body;   /* how far its centre keeps from the map's walls */
     nav_skid skid; /* until its turn has come: that of braking at once */
+    nav_exit exit;
+    bool has_chosen;
 } nav_racer;
 
 typedef struct {
@@ -36,11 +43,20 @@ struct nav_planner *nav_planner_create(nav_scratch *scratch);
 /* The controls that follow the best line. Failures are left in the views. */
 nav_control nav_race_plan(nav_race *race);
 
-/* How far from where it is a vehicle's body can get before it has stopped, whatever it does in this tick. */
+/* How far from where it is a vehicle's body can get by the end of its skid and exit, whatever it does now. */
 double nav_skid_reach(const nav_vehicle *vehicle, double dt);
 nav_skid nav_skid_after(const nav_vehicle *vehicle, nav_control control, double dt);
 /* The safe controls that are nearest to those wanted, or the least harmful. It leaves their skid with the racer. */
 nav_control nav_race_guard(nav_race *race, nav_control wanted);
+
+bool nav_race_find_exit(const nav_race *race, const nav_skid *skid, nav_exit *exit);
+/* Of a vehicle that has chosen. */
+bool nav_race_blocks_an_exit(const nav_race *race, const nav_skid *skid);
+
+static inline nav_point nav_rotated(nav_point vector, double cosine, double sine)
+{
+    return (nav_point){vector.x * cosine - vector.y * sine, vector.y * cosine + vector.x * sine, 0};
+}
 
 static inline nav_point nav_ahead(nav_point from, nav_point direction, double distance)
 {

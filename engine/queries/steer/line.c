@@ -11,19 +11,22 @@ enum { ARCS = 10, BEAM = 10, WIDE_BEAM = 64, BENDS = 8 };
 #define RESERVE 0.08
 /* In radii of the vehicle: the gap that it likes to keep beside walls and other vehicles. */
 #define COMFORT 0.75
+/* In arcs: how much better than it looks an offer may turn out, and the cost of turning by two radians at once. */
+#define OPTIMISM 0.1
+#define WEAVING 0.3
 /* Stands for the time from a place that the field does not reach, in arcs. */
 #define LOST 1e4
 
-typedef struct {
+typedef struct chain {
+    const struct chain *from; /* the chain without its last arc, until that has been examined */
     nav_point at, direction;
-    double heading, clearance;
+    double heading, half_turn, clearance;
     double first_curvature;
     double time;      /* along the chain, in seconds */
     double spent;     /* the cost of the chain, in the field's units */
     double remaining; /* the field's time from its end */
     nav_point downhill;
     double score;
-    bool finished;
     float speeds[ARCS + 1]; /* at the start, and after each arc */
     float costs[ARCS + 1];  /* of the ground under the arc that ends there */
     float first_cap;        /* the most speed after the first arc that leaves room to brake for the rest */
@@ -34,8 +37,8 @@ struct nav_planner {
     const nav_vehicle *vehicle;
     double arc, accel, braking, grip;
     chain best_finished;
-    size_t count, offered;
-    chain beam[WIDE_BEAM], offers[WIDE_BEAM * BENDS];
+    size_t offered;
+    chain beams[2][WIDE_BEAM], offers[WIDE_BEAM * BENDS];
 };
 
 typedef struct nav_planner planner;
@@ -89,7 +92,7 @@ static double crowding(double gap, double radius)
 }
 
 /* In arcs. Infinite if the arc runs into a wall; one that starts too near to a wall may lead away from it. */
-static double wall_penalty(const planner *plan, const chain *from, chain *to, double bulge)
+static double wall_penalty(const planner *plan, const chain *from, chain *to)
 {
     double body = plan->race->racer->body, comfortable = body * (1 + COMFORT);
     double within = sqrt(comfortable * comfortable + plan->arc * plan->arc / 4);
@@ -103,7 +106,8 @@ static double wall_penalty(const planner *plan, const chain *from, chain *to, do
         nav_point outward = {to->at.y - from->at.y, from->at.x - to->at.x, 0};
         for (int i = 1; i < pieces && least > allowed; i++) {
             double share = (double)i / pieces;
-            nav_point between = nav_ahead(nav_between(from->at, to->at, share), outward, bulge * share * (1 - share));
+            nav_point between =
+                nav_ahead(nav_between(from->at, to->at, share), outward, to->half_turn * share * (1 - share));
             least = nav_min(least, nav_race_clearance(plan->race, between, nav_min(least, comfortable)));
         }
     }
@@ -149,52 +153,64 @@ static double still_to_lose(const planner *plan, const chain *line, double speed
     return short_by * short_by / (2 * plan->accel) + askew * sqrt(askew) * 0.7 / nav_most_curvature(vehicle, speed);
 }
 
+/* Adds an arc to a chain as if nothing were in its way, on the ground and down the field that the chain ends on. */
 static void offer(planner *plan, const chain *from, int depth, double curvature)
 {
     const nav_vehicle *vehicle = plan->vehicle;
-    chain *to = &plan->offers[plan->offered];
+    chain *to = &plan->offers[plan->offered++];
     *to = *from;
-    double half_turn = curvature * plan->arc / 2, sine = sin(half_turn), cosine = cos(half_turn);
-    nav_point old = from->direction, chord = {old.x * cosine - old.y * sine, old.y * cosine + old.x * sine, 0};
-    to->at = nav_ahead(from->at, chord, fabs(half_turn) > 1e-9 ? plan->arc * sine / half_turn : plan->arc);
-    to->direction = (nav_point){chord.x * cosine - chord.y * sine, chord.y * cosine + chord.x * sine, 0};
+    double half_turn = curvature * plan->arc / 2, squared = half_turn * half_turn;
+    double shrink = 1 - squared / 6 * (1 - squared / 20), sine = shrink * half_turn, cosine = sqrt(1 - sine * sine);
+    nav_point chord = nav_rotated(from->direction, cosine, sine);
+    to->from = from;
+    to->half_turn = half_turn;
+    to->at = nav_ahead(from->at, chord, plan->arc * shrink);
+    to->direction = nav_rotated(chord, cosine, sine);
     to->heading += 2 * half_turn;
-    to->first_curvature = depth == 0 ? curvature : from->first_curvature;
-    double penalty = wall_penalty(plan, from, to, half_turn);
-    double share = share_to_goal(plan, from, to, from->costs[depth]);
-    to->finished = share <= 1;
-    if (isinf(penalty) && !to->finished)
-        return;
-    double cost = to->finished
-                      ? from->costs[depth]
-                      : nav_view_line_cost(plan->race->ground, from->at, to->at) / nav_distance(from->at, to->at);
-    bool lost = from->remaining >= LOST * plan->arc * from->costs[0];
-    if (isinf(cost) && !lost)
-        return;
-    cost = isinf(cost) ? from->costs[depth] : cost;
-
     double cap = nav_min(vehicle->max_speed, sqrt(plan->grip / nav_max(fabs(curvature), 1e-100)));
     brake_for(plan, to, depth, cap);
-    double speed = to->speeds[depth];
-    double next = nav_min(cap, sqrt(speed * speed + 2 * plan->accel * plan->arc));
-    double seconds = seconds_for(plan, speed, next) * nav_min(share, 1);
+    double speed = to->speeds[depth], next = nav_min(cap, sqrt(speed * speed + 2 * plan->accel * plan->arc));
     to->speeds[depth + 1] = (float)next;
+    if (depth == 0) {
+        to->first_curvature = curvature;
+        to->first_cap = (float)cap;
+    }
+    double rest = seconds_for(plan, speed, next) * vehicle->max_speed + still_to_lose(plan, to, next) -
+                  nav_dot(from->downhill, nav_minus(to->at, from->at));
+    to->score = to->spent + from->remaining + from->costs[depth] * (rest - OPTIMISM * plan->arc);
+}
+
+/* Holds an offer against the map. False if it goes no further: it runs into something, or it has reached a goal. */
+static bool examine(planner *plan, chain *to, int depth)
+{
+    const chain *from = to->from;
+    to->from = NULL;
+    double penalty = wall_penalty(plan, from, to), cost = from->costs[depth],
+           share = share_to_goal(plan, from, to, cost);
+    if (share > 1) {
+        if (isinf(penalty))
+            return false;
+        double along = nav_view_line_cost(plan->race->ground, from->at, to->at);
+        if (isinf(along) && from->remaining < LOST * plan->arc * from->costs[0])
+            return false;
+        cost = isinf(along) ? cost : along / nav_distance(from->at, to->at);
+    }
+    double seconds = seconds_for(plan, to->speeds[depth], to->speeds[depth + 1]) * nav_min(share, 1);
     to->costs[depth + 1] = (float)cost;
-    to->first_cap = depth == 0 ? (float)cap : to->first_cap;
     to->time += seconds;
-    penalty = nav_min(penalty, 4) + traffic_penalty(plan, from, to) + 0.3 * half_turn * half_turn;
-    to->score = to->spent += cost * (seconds * vehicle->max_speed + penalty * plan->arc);
-    if (to->finished) {
+    penalty = nav_min(penalty, 4) + traffic_penalty(plan, from, to) + WEAVING * to->half_turn * to->half_turn;
+    to->score = to->spent += cost * (seconds * plan->vehicle->max_speed + penalty * plan->arc);
+    if (share <= 1) {
         if (to->score < plan->best_finished.score)
             plan->best_finished = *to;
-        return;
+        return false;
     }
     if (!read_field(plan, to)) {
         to->remaining = from->remaining + cost * plan->arc;
         to->downhill = from->downhill;
     }
-    to->score += to->remaining + cost * still_to_lose(plan, to, next);
-    plan->offered++;
+    to->score += to->remaining + cost * still_to_lose(plan, to, to->speeds[depth + 1]);
+    return true;
 }
 
 static void offer_bends(planner *plan, const chain *from, int depth)
@@ -223,40 +239,50 @@ static bool are_alike(const planner *plan, const chain *a, const chain *b, int d
     return nav_dot(apart, apart) + turned * turned < near * near;
 }
 
-/* The best offers go on, but not those that end much as a better one does: a wide line may pay only later. */
-static void choose_beam(planner *plan, size_t width, int depth)
+/*
+ * The best offers go on, but not those that end much as a better one does: a wide line may pay only later. An offer is
+ * examined only when its turn comes, and then waits again with its true score.
+ */
+static size_t choose_beam(planner *plan, chain *beam, size_t width, int depth)
 {
-    nav_scratch *scratch = plan->race->walls->scratch;
-    scratch->heap.count = plan->count = 0;
-    for (uint32_t i = 0; i < plan->offered; i++)
-        if (!nav_heap_push(&scratch->heap, plan->offers[i].score, i))
-            nav_view_fail(plan->race->walls, NAV_NO_MEMORY);
-    while (scratch->heap.count && plan->count < width) {
-        const chain *next = &plan->offers[nav_heap_pop(&scratch->heap).node];
-        size_t alike = 0;
-        while (alike < plan->count && !are_alike(plan, &plan->beam[alike], next, depth))
-            alike++;
-        if (alike == plan->count)
-            plan->beam[plan->count++] = *next;
+    nav_view *view = plan->race->walls;
+    nav_heap *heap = &view->scratch->heap;
+    size_t count = heap->count = 0;
+    if (!NAV_RESERVE(heap, plan->offered + 4)) {
+        nav_view_fail(view, NAV_NO_MEMORY);
+        return 0;
     }
+    for (uint32_t i = 0; i < plan->offered; i++)
+        nav_heap_push(heap, plan->offers[i].score, i);
+    while (heap->count && count < width && nav_view_spend(view, 32)) {
+        uint32_t index = nav_heap_pop(heap).node;
+        chain *next = &plan->offers[index];
+        size_t alike = 0;
+        while (alike < count && !are_alike(plan, &beam[alike], next, depth))
+            alike++;
+        if (alike == count && !next->from)
+            beam[count++] = *next;
+        else if (alike == count && examine(plan, next, depth))
+            nav_heap_push(heap, next->score, index);
+    }
+    return count;
 }
 
 /* False if every chain runs into something; the best is then one that stops in time. */
 static bool search(planner *plan, const chain *start, size_t width, chain *best)
 {
-    plan->beam[0] = *start;
-    plan->count = 1;
+    const chain *beam = start;
     plan->best_finished.score = INFINITY;
     int depth = 0;
-    for (; depth < ARCS && plan->beam[0].spent < plan->best_finished.score; depth++) {
+    for (size_t count = 1; depth < ARCS && beam->spent < plan->best_finished.score; beam = plan->beams[depth++ % 2]) {
         plan->offered = 0;
-        for (size_t i = 0; i < plan->count && nav_view_spend(plan->race->walls, 32 * BENDS); i++)
-            offer_bends(plan, &plan->beam[i], depth);
-        if (plan->offered == 0)
+        for (size_t i = 0; i < count; i++)
+            offer_bends(plan, &beam[i], depth);
+        count = choose_beam(plan, plan->beams[depth % 2], width, depth);
+        if (count == 0)
             break;
-        choose_beam(plan, width, depth);
     }
-    *best = plan->beam[0];
+    *best = *beam;
     if (plan->best_finished.score < (depth < ARCS ? INFINITY : best->score)) {
         *best = plan->best_finished;
         return true;

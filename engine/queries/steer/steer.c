@@ -60,8 +60,9 @@ static nav_status line_up(field_of_racers *all, nav_vehicles vehicles)
                                      nav_skid_after(vehicle, (nav_control){-1, 0}, race->dt)};
         all->reaches[i] = nav_rect_grown(nav_rect_between(at, at), nav_skid_reach(vehicle, race->dt));
         all->turns[i].racer = i;
-        if (!nav_field_sample(race->table, race->field, race->field->map->kind->locate(race->field, at),
-                              NAV_ANY_HEADING, &all->turns[i].time, &unused))
+        if (!nav_field_sample(race->table, race->field,
+                              race->field->map->kind->locate(race->field, all->racers[i].skid.end), NAV_ANY_HEADING,
+                              &all->turns[i].time, &unused))
             all->turns[i].time = INFINITY;
         NAV_TRY(nav_scratch_spend(scratch, 64));
     }
@@ -94,8 +95,7 @@ static nav_status look_around(field_of_racers *all, uint32_t own)
     const nav_vehicle *vehicle = all->racers[own].vehicle;
     race->racer = &all->racers[own];
     race->near.count = race->watched.count = 0;
-    NAV_TRY(nav_box_tree_find(
-        all->tree, nav_rect_grown(all->reaches[own], 4 * vehicle->turn_radius + 8 * vehicle->radius), &all->found));
+    NAV_TRY(nav_box_tree_find(all->tree, nav_rect_grown(all->reaches[own], 8 * vehicle->radius), &all->found));
     for (const uint32_t *other = all->found.items; other < all->found.items + all->found.count; other++) {
         if (*other == own)
             continue;

@@ -1,0 +1,6 @@
+engine_sources += files(
+  'exit.c',
+  'guard.c',
+  'line.c',
+  'steer.c',
+)
