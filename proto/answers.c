@@ -264,3 +264,13 @@ nav_status nav_answer_times(const nav_context *context, const nav_query *query, 
 {
     return nav_write_times(out, context->field, context->scratch);
 }
+
+nav_status nav_answer_geometry(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
+{
+    return nav_write_geometry(out, context->map, context->scratch);
+}
+
+nav_status nav_answer_image(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
+{
+    return nav_write_picture(out, context, &query->picture, error);
+}

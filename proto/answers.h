@@ -17,3 +17,5 @@ nav_status nav_answer_follow(const nav_context *context, const nav_query *query,
 /* Each writes a whole download. */
 nav_status nav_answer_export(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
 nav_status nav_answer_times(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
+nav_status nav_answer_geometry(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
+nav_status nav_answer_image(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);

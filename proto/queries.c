@@ -151,6 +151,23 @@ static void set_escape_defaults(nav_query *query)
     query->escape.path = nav_path_query_defaults();
 }
 
+static const nav_type corners_type = NAV_LIST_OF(nav_flat_type);
+
+static const nav_member image_members[] = {
+    {"table", &nav_text_type, AT(table)},
+    {"from", &nav_place_type, AT(picture.path.from)},
+    {"to", &nav_place_type, AT(picture.path.to)},
+    {"algorithm", &nav_enum_type, AT(picture.path.algorithm), .names = nav_algorithm_names},
+    {"smooth", &nav_enum_type, AT(picture.path.smooth), .names = smoothings},
+    {"snap", &nav_number_type, AT(picture.path.walker.snap)},
+    {"bounds", &corners_type, AT(picture.bounds), .min = 2, .max = 2},
+    {"width", &nav_whole_type, AT(picture.width), .min = 1, .max = NAV_LARGEST_PICTURE},
+    {"level", &nav_number_type, AT(picture.level), .min = -INFINITY},
+    {"plain", &nav_flag_type, AT(picture.plain)},
+    {.group = freshness_members},
+    {0},
+};
+
 static void set_path_defaults(nav_query *query)
 {
     query->path = nav_path_query_defaults();
@@ -166,6 +183,15 @@ static void set_download_defaults(nav_query *query)
     query->timeout_ms = DOWNLOAD_TIMEOUT_MS;
 }
 
+static void set_image_defaults(nav_query *query)
+{
+    set_download_defaults(query);
+    query->picture = (nav_picture_query){nav_path_query_defaults(), .level = NAN};
+}
+
+const nav_query_type nav_image_download = {"image.png", image_members, set_image_defaults, nav_answer_image, true};
+const nav_query_type nav_geometry_download = {"geometry", freshness_members, set_download_defaults,
+                                              nav_answer_geometry};
 const nav_query_type nav_export_download = {"export", freshness_members, set_download_defaults, nav_answer_export,
                                             true};
 const nav_query_type nav_times_download = {"times.npy", freshness_members, set_download_defaults, nav_answer_times,
@@ -221,7 +247,8 @@ nav_status nav_query_decode(const nav_decoding *in, const nav_query_type *type, 
 
 nav_table_need nav_query_need(const nav_query *query)
 {
-    if (is_path(query) && query->path.algorithm == NAV_FLOYD_WARSHALL)
+    bool has_path = is_path(query) || (query->type == &nav_image_download && !query->table);
+    if (has_path && query->path.algorithm == NAV_FLOYD_WARSHALL)
         return (nav_table_need){true, NAV_FLOYD_WARSHALL_TABLE, NULL};
     if (is_path(query) && query->path.heuristic == NAV_HEURISTIC_CLUSTER)
         return (nav_table_need){true, NAV_CLUSTERS_TABLE, NULL};

@@ -4,7 +4,7 @@
 #include "engine/queries/behaviour.h"
 #include "engine/queries/steer/steer.h"
 #include "proto/members.h"
-#include "proto/writer.h"
+#include "proto/picture/picture.h"
 
 enum { NAV_DEFAULT_TIMEOUT_MS = 5000 };
 
@@ -28,6 +28,7 @@ typedef struct {
         nav_random_query random;
         nav_escape_query escape;
         nav_steer_query steer;
+        nav_picture_query picture;
     };
 } nav_query;
 
@@ -48,7 +49,7 @@ struct nav_query_type {
 };
 
 /* A whole map or field: asked for as a query is, with its options of freshness. */
-extern const nav_query_type nav_export_download, nav_times_download;
+extern const nav_query_type nav_export_download, nav_times_download, nav_geometry_download, nav_image_download;
 
 /* Ends in a row of zeros. */
 extern const nav_query_type nav_query_types[];

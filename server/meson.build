@@ -1,3 +1,6 @@
+subdir('install')
+subdir('viewer')
+
 server_sources = files(
   'access.c',
   'copy.c',
@@ -5,6 +8,7 @@ server_sources = files(
   'handlers/batch.c',
   'handlers/events.c',
   'handlers/fetching.c',
+  'handlers/pages.c',
   'handlers/query.c',
   'handlers/sources.c',
   'handlers/status.c',
@@ -63,7 +67,7 @@ if libpq.found()
 endif
 
 server = declare_dependency(
-  link_with: static_library('server', server_sources, dependencies: server_needs),
+  link_with: static_library('server', server_sources, embedded_files, dependencies: server_needs),
   dependencies: server_needs,
 )
 

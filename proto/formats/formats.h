@@ -39,3 +39,5 @@ nav_status nav_format_of_request(const nav_decoding *in, nav_parameters paramete
 void nav_write_kind_summary(nav_writer *out, const nav_map *map);
 /* A document that gives the same costs when it is read again. */
 nav_status nav_write_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
+/* The members "world" and "links", if the map has any. */
+nav_status nav_write_world(nav_writer *out, const nav_map *map);

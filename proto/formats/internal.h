@@ -43,8 +43,6 @@ static inline const nav_shape *nav_world_border(const nav_world_document *world)
 
 /* Lays it on upload->map. */
 nav_status nav_read_world(nav_upload *upload, const nav_decoding *in, const nav_world_document *world);
-/* The members "world" and "links", if the map has any. */
-nav_status nav_write_world(nav_writer *out, const nav_map *map);
 
 nav_status nav_read_mesh_document(nav_upload *upload, const nav_decoding *in, json_t *document);
 nav_status nav_read_stitch(nav_upload *upload, const nav_decoding *in, json_t *list, double weld, double max_climb);

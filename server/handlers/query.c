@@ -133,3 +133,14 @@ nav_status nav_handle_times(nav_request *request)
     request->content_type = "application/octet-stream";
     return handle(request, &nav_times_download);
 }
+
+nav_status nav_handle_geometry(nav_request *request)
+{
+    return handle(request, &nav_geometry_download);
+}
+
+nav_status nav_handle_image(nav_request *request)
+{
+    request->content_type = "image/png";
+    return handle(request, &nav_image_download);
+}

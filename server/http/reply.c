@@ -60,6 +60,8 @@ static void add_headers(const nav_connection *connection, struct MHD_Response *r
         snprintf(tag, sizeof tag, "\"%" PRIu64 "\"", request->etag);
         MHD_add_response_header(response, MHD_HTTP_HEADER_ETAG, tag);
     }
+    if (request->security_policy)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_SECURITY_POLICY, request->security_policy);
     if (request->stream)
         MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
     if (request->http == MHD_HTTP_SERVICE_UNAVAILABLE)

@@ -10,7 +10,7 @@ typedef struct nav_request nav_request;
 typedef nav_status nav_step(nav_request *request);
 
 typedef struct {
-    const char *method, *pattern; /* a pattern's {map}, {table} and {query} each match one segment */
+    const char *method, *pattern; /* a pattern's {map}, {table}, {query} and {file} each match one segment */
     const char *name;             /* in metrics and logs */
     nav_permission permission;
     nav_limit body_limit;
@@ -25,7 +25,7 @@ struct nav_request {
     nav_server *server;
     nav_arena arena;
     const nav_endpoint *route;
-    const char *map, *table;
+    const char *map, *table, *file;
     const nav_query_type *query;
     nav_parameters parameters;
     nav_bytes body;
@@ -38,9 +38,10 @@ struct nav_request {
     void (*finish)(nav_request *request); /* frees it, when the reply has been made; may be NULL */
 
     nav_error error;
-    int http;                 /* 200 unless it is changed */
-    const char *content_type; /* JSON unless it is changed */
-    uint64_t etag;            /* 0 for none */
+    int http;                    /* 200 unless it is changed */
+    const char *content_type;    /* JSON unless it is changed */
+    const char *security_policy; /* of a page */
+    uint64_t etag;               /* 0 for none */
     nav_writer reply;
     nav_stream *stream;
 };

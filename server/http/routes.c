@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-static nav_step list_routes;
+static nav_step show_index;
 
 /* The busiest first. */
 static const nav_endpoint routes[] = {
@@ -18,6 +18,8 @@ static const nav_endpoint routes[] = {
     {"PUT", "/v1/maps/{map}", "put_map", NAV_WRITE, NAV_LIMIT_MAP_BODY, true, nav_handle_put_map},
     {"DELETE", "/v1/maps/{map}", "delete_map", NAV_WRITE, NAV_LIMIT_BODY, false, nav_handle_delete_map},
     {"GET", "/v1/maps/{map}/export", "export", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_export},
+    {"GET", "/v1/maps/{map}/geometry", "geometry", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_geometry},
+    {"GET", "/v1/maps/{map}/image.png", "image", NAV_READ, NAV_LIMIT_BODY, true, nav_handle_image},
     {"GET", "/v1/maps/{map}/events", "events", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_events},
     {"GET", "/v1/maps/{map}/tables/{table}", "get_table", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_get_table},
     {"PUT", "/v1/maps/{map}/tables/{table}", "put_table", NAV_WRITE, NAV_LIMIT_BODY, false, nav_handle_put_table},
@@ -27,21 +29,24 @@ static const nav_endpoint routes[] = {
     {"GET", "/healthz", "healthz", NAV_PROBE, NAV_LIMIT_BODY, true, nav_handle_health},
     {"GET", "/readyz", "readyz", NAV_PROBE, NAV_LIMIT_BODY, true, nav_handle_readiness},
     {"GET", "/metrics", "metrics", NAV_READ, NAV_LIMIT_BODY, false, nav_handle_metrics},
-    {"GET", "", "index", NAV_PROBE, NAV_LIMIT_BODY, true, list_routes},
+    {"GET", "/openapi.json", "schema", NAV_PROBE, NAV_LIMIT_BODY, true, nav_handle_schema},
+    {"GET", "/viewer/{file}", "viewer", NAV_PROBE, NAV_LIMIT_BODY, true, nav_handle_viewer},
+    {"GET", "", "index", NAV_PROBE, NAV_LIMIT_BODY, true, show_index},
 };
 
-static nav_status list_routes(nav_request *request)
+/* The viewer. Its page ends in a comment, which is what curl leaves on the screen. */
+static nav_status show_index(nav_request *request)
 {
     nav_writer *out = &request->reply;
-    request->content_type = "text/plain; charset=utf-8";
-    nav_write(out, "navd answers pathfinding queries on named maps. GET /v1/maps lists them, and\n"
+    NAV_TRY(nav_handle_viewer(request));
+    nav_write(out, "<!--\nnavd answers pathfinding queries on named maps. GET /v1/maps lists them, and\n"
                    "GET /v1/maps/{map}/path?from=1,2&to=30,40 finds a path.\n\nRoutes:\n");
     for (const nav_endpoint *route = routes; route < routes + NAV_COUNT(routes); route++)
         nav_write_format(out, "  %-7s%s\n", route->method, *route->pattern ? route->pattern : "/");
     nav_write(out, "\nQueries:");
     for (const nav_query_type *type = nav_query_types; type->name; type++)
         nav_write_format(out, " %s", type->name);
-    nav_write(out, "\n");
+    nav_write(out, "\n-->\n");
     return NAV_OK;
 }
 
@@ -61,7 +66,7 @@ static const char *decode_segment(char *text)
 
 static bool matches(const char *pattern, const segments *path, nav_request *request)
 {
-    request->map = request->table = NULL;
+    request->map = request->table = request->file = NULL;
     request->query = NULL;
     for (size_t i = 0; i < path->count; i++) {
         if (*pattern++ != '/')
@@ -73,7 +78,7 @@ static bool matches(const char *pattern, const segments *path, nav_request *requ
         if (pattern[0] == '{' && pattern[1] == 'q' && !(request->query = nav_query_type_named(segment)))
             return false;
         if (pattern[0] == '{' && pattern[1] != 'q')
-            *(pattern[1] == 'm' ? &request->map : &request->table) = segment;
+            *(pattern[1] == 'm' ? &request->map : pattern[1] == 't' ? &request->table : &request->file) = segment;
         pattern = end;
     }
     return *pattern == '\0';
