@@ -104,13 +104,15 @@ nav_status nav_postgres_reach(nav_store *base, bool *anew, nav_error *error)
 
 /*
  * libpq's messages quote a URL that it cannot read, and the host and port of one that it can. A password with a bare
- * "@", "/" or "?" would end up in those.
+ * "@", "/" or "?" would end up in those, as would one that a shell has cut short.
  */
 static nav_status check_url(const char *url, nav_error *error)
 {
     const char *authority = strstr(url, "://") + 3, *last_at = strrchr(url, '@');
     PQconninfoOption *parsed = PQconninfoParse(url, NULL);
     bool sound = parsed && (!last_at || last_at == strpbrk(authority, "@/?"));
+    for (const PQconninfoOption *part = parsed; sound && part->keyword; part++)
+        sound = !part->val || strcmp(part->keyword, "port") != 0 || !part->val[strspn(part->val, "0123456789,")];
     PQconninfoFree(parsed);
     return sound ? NAV_OK
                  : NAV_FAIL(error, NAV_INVALID,

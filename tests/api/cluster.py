@@ -26,9 +26,12 @@ from wire import eventually
 BORROWED = ROOT / "build/tools"
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as holder:
-        return holder.getsockname()[1]
+def reserve_port(port=0):
+    """A socket that refuses connections. It keeps the port from being given out, but a server can still bind it."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", port))
+    return holder
 
 
 def find_program(name, *folders):
@@ -43,8 +46,9 @@ class Postgres:
 
     def __init__(self, durable=False):
         self.folder = pathlib.Path(tempfile.mkdtemp(prefix="navd-postgres-"))
-        self.password, self.port, self.process = secrets.token_hex(12), free_port(), None
-        self.durable, self.numbers, self.owner = durable, itertools.count(), {}
+        self.password, self.reserved, self.process = secrets.token_hex(12), reserve_port(), None
+        self.port = self.reserved.getsockname()[1]
+        self.durable, self.numbers, self.owner, self.spare = durable, itertools.count(), {}, []
         self.programs = find_program("initdb", *pathlib.Path("/usr/lib/postgresql").glob("*/bin"),
                                      *BORROWED.glob("usr/lib/postgresql/*/bin")).parent
         (self.folder / "password").write_text(self.password)
@@ -71,6 +75,7 @@ class Postgres:
 
     def __exit__(self, *_):
         self.stop()
+        self.reserved.close()
         shutil.rmtree(self.folder)
 
     def start(self):
@@ -106,7 +111,14 @@ class Postgres:
     def url(self, database, port=None):
         return f"postgresql://navd:{self.password}@127.0.0.1:{port or self.port}/{database}"
 
+    def recycle(self, url):
+        """A database is hundreds of files, which are slow to make and to remove."""
+        query(url, "DROP SCHEMA IF EXISTS navd CASCADE")
+        self.spare.append(url)
+
     def new_store(self):
+        if self.spare:
+            return self.spare.pop()
         name = f"world{next(self.numbers)}"
         query(self.url("postgres"), f"CREATE DATABASE {name}")
         return self.url(name)

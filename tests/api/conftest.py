@@ -44,6 +44,13 @@ def store(tmp_path):
     return tmp_path / "navd.db"
 
 
+@pytest.fixture
+def shared_store(postgres):
+    url = postgres.new_store()
+    yield url
+    postgres.recycle(url)
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
 def any_store(request, store):
-    return store if request.param == "sqlite" else request.getfixturevalue("postgres").new_store()
+    return store if request.param == "sqlite" else request.getfixturevalue("shared_store")

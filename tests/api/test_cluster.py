@@ -167,9 +167,8 @@ def test_every_kind_of_map_is_the_same_where_it_was_edited_followed_and_loaded(s
     assert edited.export() == export_at(followed, 2) == loaded.export()
 
 
-def test_the_list_has_every_map_and_loads_none(postgres):
-    store = postgres.new_store()
-    with Server(store=store) as first, Server(store=store) as second:
+def test_the_list_has_every_map_and_loads_none(shared_store):
+    with Server(store=shared_store) as first, Server(store=shared_store) as second:
         for name in ("b", "Z", "a", "gone"):
             first.put(OPEN_GRID, name).table("t", FIELD).ok()
         first.call("DELETE", "/v1/maps/gone").ok()
@@ -183,9 +182,7 @@ def test_the_list_has_every_map_and_loads_none(postgres):
         assert metric(second, "map_loads_total") == 1
 
 
-def test_random_writes_on_all_servers_leave_one_world_and_no_stray_rows(postgres):
-    store = postgres.new_store()
-
+def test_random_writes_on_all_servers_leave_one_world_and_no_stray_rows(shared_store):
     def write(index):
         chance, server = random.Random(index), servers[index % 3]
         for _ in range(60):
@@ -203,12 +200,12 @@ def test_random_writes_on_all_servers_leave_one_world_and_no_stray_rows(postgres
             assert reply.status in (200, 201, 204, 404), reply.body
 
     with contextlib.ExitStack() as stack:
-        servers = [stack.enter_context(FaultyServer("--threads", 1, store=store)) for _ in range(4)]
+        servers = [stack.enter_context(FaultyServer("--threads", 1, store=shared_store)) for _ in range(4)]
         in_threads(6, write)
         expected = everything(servers[3])
         eventually(lambda: all(everything(server) == expected for server in servers[:3]))
-    assert query(store, "SELECT map, version FROM versions v WHERE NOT EXISTS (SELECT FROM versions WHERE parent = v.id)"
-                        " AND (map, version) NOT IN (SELECT name, version FROM maps WHERE live = 1)") == []
+    assert query(shared_store, "SELECT id FROM versions v WHERE NOT EXISTS (SELECT FROM versions WHERE parent = v.id)"
+                               " AND (map, version) NOT IN (SELECT name, version FROM maps WHERE live = 1)") == []
 
 
 def rough_grid(seed, side=256):
@@ -217,9 +214,8 @@ def rough_grid(seed, side=256):
                        "rows": [f"{'.' * seed}#" + "".join(chance.choices(".~", k=side - seed - 1))] * side})
 
 
-def test_clones_that_are_loaded_share_their_source(postgres):
-    store = postgres.new_store()
-    with Server(store=store) as first, Server(store=store) as second:
+def test_clones_that_are_loaded_share_their_source(shared_store):
+    with Server(store=shared_store) as first, Server(store=shared_store) as second:
         source = first.put(rough_grid(1, 512))
         clones = [source.clone() for _ in range(8)]
         for clone in clones:
@@ -231,9 +227,9 @@ def test_clones_that_are_loaded_share_their_source(postgres):
         assert metric(second, "memory_used_bytes") - before < 2 * source.summary["bytes"]
 
 
-def test_a_world_larger_than_memory_is_served_by_dropping_idle_maps(postgres):
-    store, count = postgres.new_store(), 24
-    with FaultyServer("--max-memory", "6M", "--threads", 1, store=store) as small:
+def test_a_world_larger_than_memory_is_served_by_dropping_idle_maps(shared_store):
+    count = 24
+    with FaultyServer("--max-memory", "6M", "--threads", 1, store=shared_store) as small:
         maps = [small.put(rough_grid(seed, 512), f"m{seed}") for seed in range(count)]
         assert sum(each.summary["bytes"] for each in maps) > 2 * metric(small, "memory_limit_bytes")
 
@@ -250,9 +246,8 @@ def test_a_world_larger_than_memory_is_served_by_dropping_idle_maps(postgres):
         assert maps[1].clone("twin").summary["node_count"] == maps[1].summary["node_count"] - 2
 
 
-def test_a_map_too_large_for_a_server_is_refused_there_but_can_be_deleted(postgres):
-    store = postgres.new_store()
-    with Server(store=store) as large, FaultyServer("--max-memory", "2M", store=store) as small:
+def test_a_map_too_large_for_a_server_is_refused_there_but_can_be_deleted(shared_store):
+    with Server(store=shared_store) as large, FaultyServer("--max-memory", "2M", store=shared_store) as small:
         graph = Map(small, large.put(line_graph(2)).name)
         with Events(graph) as events:
             events.next()
@@ -305,9 +300,9 @@ def test_each_allocation_of_a_load_fails_in_turn(servers):
     assert 10 < number < 999
 
 
-def test_servers_that_start_together_make_one_schema_and_load_a_file_once(postgres, tmp_path):
-    store, file = postgres.new_store(), tmp_path / "open.json"
+def test_servers_that_start_together_make_one_schema_and_load_a_file_once(shared_store, tmp_path):
+    file = tmp_path / "open.json"
     file.write_text(json.dumps(OPEN_GRID))
     with contextlib.ExitStack() as stack:
-        started = in_threads(3, lambda _: stack.enter_context(Server("--map", f"m={file}", store=store)))
+        started = in_threads(3, lambda _: stack.enter_context(Server("--map", f"m={file}", store=shared_store)))
         assert [Map(server, "m").get().ok()["version"] for server in started] == [1, 1, 1]
