@@ -30,10 +30,10 @@ class Relay:
         with contextlib.suppress(OSError):
             while True:
                 client, _ = self.listener.accept()
-                if self.refusing:
-                    client.close()
+                database = socket.socket()
+                if self.refusing or database.connect_ex(self.target) != 0:
+                    close(client, database)
                     continue
-                database = socket.create_connection(self.target)
                 self.sockets += [client, database]
                 for ends in ((client, database, False), (database, client, True)):
                     ends[0].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
