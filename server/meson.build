@@ -29,6 +29,7 @@ server_sources = files(
   'registry/crew.c',
   'registry/entries.c',
   'registry/fetches.c',
+  'registry/indexers.c',
   'registry/patch_map.c',
   'registry/put_map.c',
   'registry/put_table.c',

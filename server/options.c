@@ -31,6 +31,7 @@ static const flag own_flags[] = {
     {"loops", "N", NUMBER, AT(loops), 0, 64, "threads that speak HTTP (one for every four workers)"},
     {"max-memory", "SIZE", NUMBER, AT(max_memory), 0, 1ULL << 50,
      "such as 512M or 8G (half of what the process may use)"},
+    {"no-index", NULL, SWITCH, AT(no_index), .help = "make no index unasked"},
     {"token-file", "FILE", TEXT, AT(token_file), .help = "lines of \"read TOKEN\" or \"write TOKEN\""},
     {"no-auth", NULL, SWITCH, AT(no_auth), .help = "serve anyone who can connect, without tokens"},
     {"tls-cert", "FILE", TEXT, AT(tls_cert), .help = "serve HTTPS with this PEM certificate"},

@@ -17,7 +17,7 @@ typedef struct {
     nav_option_list maps;            /* each NAME=FILE */
     uint64_t threads, loops, max_memory, max_connections, max_queue;
     uint64_t idle_timeout, request_timeout, write_timeout, build_timeout, store_timeout; /* seconds */
-    bool no_auth, log_requests, help, version;
+    bool no_auth, no_index, log_requests, help, version;
     nav_limits limits;
     nav_arena arena;
 } nav_options;

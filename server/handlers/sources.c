@@ -47,6 +47,17 @@ static nav_status use_needed_table(nav_server *server, const nav_query *query, c
     return NAV_OK;
 }
 
+static const nav_table *table_if_current(nav_server *server, const nav_query *query, const nav_pin *pin,
+                                         nav_table_type type)
+{
+    const nav_pinned_table *found = find_table(pin, (nav_table_need){.type = type});
+    if (found && found->version == pin->version)
+        return found->table;
+    if (found && nav_query_could_use_all_pairs(query))
+        nav_registry_miss(server->registry, found->slot);
+    return NULL;
+}
+
 nav_status nav_choose_source(nav_server *server, const nav_query *query, const nav_pin *pin, nav_query_source *source,
                              nav_error *error)
 {
@@ -67,11 +78,9 @@ nav_status nav_choose_source(nav_server *server, const nav_query *query, const n
             nav_error_clear(error);
         return status;
     }
-    const nav_pinned_table *all_pairs = find_table(pin, (nav_table_need){.type = NAV_FLOYD_WARSHALL_TABLE});
-    if (all_pairs && all_pairs->version == pin->version)
-        source->context.all_pairs = all_pairs->table;
-    else if (all_pairs && nav_query_could_use_all_pairs(query))
-        nav_registry_miss(server->registry, all_pairs->slot);
+    source->context.all_pairs = table_if_current(server, query, pin, NAV_FLOYD_WARSHALL_TABLE);
+    if (!source->context.all_pairs)
+        source->context.index = table_if_current(server, query, pin, NAV_INDEX_TABLE);
     source->ready = true;
     return NAV_OK;
 }

@@ -1,6 +1,6 @@
 /*
  * Keeps tables up with their maps. A build aims at the newest version, skipping those between, and is finished even
- * if the map moves on, so that a steady stream of edits cannot starve it.
+ * if the map moves on, so that a steady stream of edits cannot starve it. For indexes, see indexers.c.
  */
 #include "server/clock.h"
 #include "server/log.h"
@@ -9,6 +9,7 @@
 enum {
     LARGEST_GRAPH_KEPT_UP = 4096,
     MISSES_WORTH_A_REPAIR = 32,
+    MISSES_WORTH_AN_INDEX = 1000,
     LARGEST_SMALL_BUILD = 1 << 18, /* entries of a table */
 };
 
@@ -20,15 +21,24 @@ static bool is_kept_up(const nav_slot *slot)
            (slot->upkeep == NAV_WHILE_SMALL && slot->entry->map->node_limit <= LARGEST_GRAPH_KEPT_UP);
 }
 
-void nav_slot_schedule(nav_registry *registry, nav_slot *slot)
+void nav_slot_begin_wait(nav_slot *slot)
 {
-    if (!slot->entry || slot->busy || slot->version == slot->entry->version ||
-        slot->failed_version == slot->entry->version || !(slot->wanted || is_kept_up(slot)))
-        return;
     slot->busy = true;
     slot->progress = 0;
     slot->behind_since = nav_now();
     nav_refs_add(&slot->refs);
+}
+
+void nav_slot_schedule(nav_registry *registry, nav_slot *slot)
+{
+    if (slot->entry && slot->spec->type == NAV_INDEX_TABLE) {
+        nav_index_schedule(registry, slot);
+        return;
+    }
+    if (!slot->entry || slot->busy || slot->version == slot->entry->version ||
+        slot->failed_version == slot->entry->version || !(slot->wanted || is_kept_up(slot)))
+        return;
+    nav_slot_begin_wait(slot);
     TAILQ_INSERT_TAIL(&registry->builds, slot, queue);
     uv_cond_signal(&registry->builds_waiting);
 }
@@ -57,11 +67,12 @@ nav_status nav_registry_await(nav_registry *registry, nav_slot *slot, uint64_t v
 /* An instance that is asked a few times is cheaper to search than to give a table of its own. */
 void nav_registry_miss(nav_registry *registry, nav_slot *slot)
 {
-    if (slot->upkeep != NAV_WHEN_WANTED)
+    if (!nav_slot_is_lazy(slot))
         return;
+    bool is_index = slot->spec->type == NAV_INDEX_TABLE;
     uv_mutex_lock(&registry->lock);
-    if (++slot->misses >= MISSES_WORTH_A_REPAIR && slot->entry &&
-        slot->entry->map->node_limit <= LARGEST_GRAPH_KEPT_UP) {
+    if (++slot->misses >= (is_index ? MISSES_WORTH_AN_INDEX : MISSES_WORTH_A_REPAIR) && slot->entry &&
+        (is_index || slot->entry->map->node_limit <= LARGEST_GRAPH_KEPT_UP)) {
         slot->wanted = true;
         nav_slot_schedule(registry, slot);
     }
@@ -79,19 +90,22 @@ typedef struct {
     nav_table_file file; /* to try first */
     bool loaded;
     double deadline;
+    _Atomic nav_status hindrance; /* that stopped an index */
     nav_error error;
 } building;
 
 static bool build_expired(void *context)
 {
-    const building *job = context;
-    return job->slot->dropped || job->registry->stopping || nav_now() > job->deadline;
+    building *job = context;
+    if (job->slot->spec->type == NAV_INDEX_TABLE && job->hindrance == NAV_OK)
+        job->hindrance = nav_index_hindrance(job->registry, job->slot);
+    return job->hindrance != NAV_OK || job->slot->dropped || job->registry->stopping || nav_now() > job->deadline;
 }
 
 /* A clone that has not been edited can use what was built for its source, or for another clone. */
 static nav_table *find_shared(const nav_registry *registry, const nav_slot *slot)
 {
-    for (size_t i = 0; slot->upkeep == NAV_WHEN_WANTED && i < registry->entries.count; i++) {
+    for (size_t i = 0; nav_slot_is_lazy(slot) && i < registry->entries.count; i++) {
         const nav_entry *entry = registry->entries.items[i];
         const nav_slot *twin = entry->map == slot->entry->map ? nav_slot_find(entry, slot->name) : NULL;
         if (twin && twin->version == entry->version && twin->definition.size == slot->definition.size &&
@@ -157,8 +171,20 @@ static void publish(building *job, nav_status status, double started)
     }
 }
 
-/* Called, and returns, with the lock held. */
-static void build(nav_registry *registry, nav_slot *slot)
+static void explain_failure(building *job, nav_status status)
+{
+    const nav_slot *slot = job->slot;
+    if (status == NAV_TIMEOUT)
+        nav_error_describe(&job->error, "building the table took longer than --build-timeout");
+    if (status == NAV_UNSUPPORTED && slot->spec->type == NAV_INDEX_TABLE && !job->error.detail[0])
+        nav_error_describe(&job->error, "so many of the mesh's corners see each other that an index would not pay");
+    bool unasked = nav_slot_is_unasked_index(slot);
+    if (status != NAV_VERSION_MISMATCH && !slot->dropped && !job->registry->stopping)
+        NAV_LOG(unasked ? "info" : "error", unasked ? "index_done_without" : "table_failed", {"map", job->map_name},
+                {"table", slot->name}, {"detail", nav_status_detail(status, &job->error)});
+}
+
+void nav_slot_build(nav_registry *registry, nav_slot *slot)
 {
     double started = nav_now();
     building job = {.registry = registry, .slot = slot, .deadline = started + (double)registry->options->build_timeout};
@@ -167,15 +193,15 @@ static void build(nav_registry *registry, nav_slot *slot)
     uv_mutex_unlock(&registry->lock);
     nav_scratch scratch = {0};
     nav_status status = job.map && !job.table ? make_table(&job, &scratch) : NAV_OK;
-    if (status == NAV_TIMEOUT)
-        nav_error_describe(&job.error, "building the table took longer than --build-timeout");
-    if (status != NAV_OK && !slot->dropped && !registry->stopping)
-        NAV_LOG("error", "table_failed", {"map", job.map_name}, {"table", slot->name},
-                {"detail", nav_status_detail(status, &job.error)});
+    status = status == NAV_TIMEOUT && job.hindrance != NAV_OK ? job.hindrance : status;
+    if (status != NAV_OK)
+        explain_failure(&job, status);
 
     uv_mutex_lock(&registry->lock);
-    if (slot->entry)
+    if (slot->entry && status != NAV_VERSION_MISMATCH)
         publish(&job, status, started);
+    if (slot->entry && slot->spec->type == NAV_INDEX_TABLE)
+        nav_index_note_build(registry, slot, status, nav_now() - started);
     slot->busy = false;
     nav_slot_schedule(registry, slot);
     uv_mutex_unlock(&registry->lock);
@@ -222,7 +248,7 @@ void nav_builder_main(void *context)
         nav_build_size size = size_of_build(slot);
         for (size_t each = 0; each <= size; each++)
             registry->builds_running[each]++;
-        build(registry, slot);
+        nav_slot_build(registry, slot);
         for (size_t each = 0; each <= size; each++)
             registry->builds_running[each]--;
     }

@@ -11,13 +11,24 @@
 #include <uv.h>
 
 enum { NAV_NAME_SIZE = 129, NAV_CHANNELS = 1024, NAV_RECENT_EVENTS = 512, NAV_WRITERS = 4, NAV_BUILDERS = 5 };
+enum { NAV_INDEXERS = 3 };
 
 /* When a table is brought up to date. Stored by number. */
 typedef enum {
     NAV_ALWAYS,
-    NAV_WHEN_WANTED, /* a clone's */
-    NAV_WHILE_SMALL, /* one that nobody asked for: always, unless the graph has outgrown that */
+    NAV_WHEN_WANTED,               /* a clone's */
+    NAV_WHILE_SMALL,               /* one that nobody asked for: always, unless the graph has outgrown that */
+    NAV_WHERE_IT_PAYS,             /* an index that nobody asked for, and that is not shown while it is done without */
+    NAV_WHERE_IT_PAYS_WHEN_WANTED, /* a clone's */
 } nav_upkeep;
+
+/* What indexers.c keeps for a slot, under the lock. */
+typedef struct {
+    uint64_t version; /* the newest of the map that it has heard of */
+    double due, memory_rest;
+    bool pays, unjudged;
+    atomic_bool outdated; /* the map has been edited since its build began */
+} nav_index_upkeep;
 
 typedef enum { NAV_SMALL_BUILD, NAV_LARGE_REPAIR, NAV_LARGE_BUILD, NAV_BUILD_SIZES } nav_build_size;
 
@@ -41,6 +52,7 @@ struct nav_slot {
     bool wanted, busy; /* busy: queued or being built */
     nav_table_file file;
     bool saved;
+    nav_index_upkeep index;
     LIST_ENTRY(nav_slot) sibling;
     TAILQ_ENTRY(nav_slot) queue;
 };
@@ -113,9 +125,10 @@ struct nav_registry {
     uv_mutex_t lock;
     NAV_ARRAY(nav_entry *) entries; /* sorted by name */
     size_t entries_promised;        /* room that writers have reserved */
-    TAILQ_HEAD(, nav_slot) builds;
+    TAILQ_HEAD(, nav_slot) builds, index_builds;
+    atomic_uint unasked_builds, memory_wanted;
     size_t builds_running[NAV_BUILD_SIZES]; /* of this size or a larger one */
-    uv_cond_t builds_waiting, saver_woken;
+    uv_cond_t builds_waiting, indexes_waiting, saver_woken;
     bool files_changed;
 
     uv_mutex_t queue_lock;
@@ -127,8 +140,8 @@ struct nav_registry {
 
     nav_crew *crew;
     nav_writer_thread writers[NAV_WRITERS];
-    uv_thread_t builders[NAV_BUILDERS], saver, follower;
-    size_t writer_count, builder_count, saver_count, follower_count; /* that have been started */
+    uv_thread_t builders[NAV_BUILDERS], indexers[NAV_INDEXERS], saver, follower;
+    size_t writer_count, builder_count, indexer_count, saver_count, follower_count; /* that have been started */
 };
 
 /* Under the lock. */
@@ -149,6 +162,13 @@ void nav_entry_note_event(nav_entry *entry, uint64_t version, nav_box changed);
 void nav_entry_note_replacement(nav_entry *entry, const nav_map *old);
 /* Queues a build if the table is due one. */
 void nav_slot_schedule(nav_registry *registry, nav_slot *slot);
+/* For one who is about to queue it. */
+void nav_slot_begin_wait(nav_slot *slot);
+/* For a slot just taken from its queue. It gives up the lock meanwhile. */
+void nav_slot_build(nav_registry *registry, nav_slot *slot);
+bool nav_slot_is_hidden(const nav_slot *slot);
+void nav_index_schedule(nav_registry *registry, nav_slot *slot);
+void nav_index_note_build(nav_registry *registry, nav_slot *slot, nav_status status, double seconds);
 /* A slot of its own for the same table, which is right for `version` of its new map (0 for none). */
 nav_slot *nav_slot_copy(const nav_slot *source, uint64_t version);
 /* Makes room, so that adding an entry cannot fail after its commit. Each promise is kept by nav_entry_add or taken
@@ -178,9 +198,13 @@ void nav_registry_announce(nav_registry *registry, const char *name);
 nav_status nav_registry_restore(nav_registry *registry, nav_error *error);
 void nav_writer_main(void *writer);
 void nav_builder_main(void *registry);
+void nav_indexer_main(void *registry);
+/* Why an index's build should stop: NAV_VERSION_MISMATCH after an edit, or NAV_NO_MEMORY. */
+nav_status nav_index_hindrance(const nav_registry *registry, const nav_slot *slot);
 void nav_saver_main(void *registry);
 void nav_follower_main(void *registry);
-/* A nav_reclaimer. */
+/* Two nav_reclaimers. The first drops an index that nobody asked for, and else tries the second. */
+bool nav_reclaim_memory(void *registry);
 bool nav_unload_idlest(void *registry);
 /* No map can be unloaded for an allocation under the lock, so a writer that will make a few calls this first. */
 void nav_make_room_for_lock(void);
@@ -231,6 +255,16 @@ void nav_entry_set_origin(nav_entry *entry, const char *name, uint64_t version, 
  * before and after. A map that is not loaded stays so, unless `loads`.
  */
 nav_status nav_catch_up(nav_writer_thread *writer, bool loads, nav_entry **entry, nav_error *error);
+
+static inline bool nav_slot_is_unasked_index(const nav_slot *slot)
+{
+    return slot->upkeep == NAV_WHERE_IT_PAYS || slot->upkeep == NAV_WHERE_IT_PAYS_WHEN_WANTED;
+}
+
+static inline bool nav_slot_is_lazy(const nav_slot *slot)
+{
+    return slot->upkeep == NAV_WHEN_WANTED || slot->upkeep == NAV_WHERE_IT_PAYS_WHEN_WANTED;
+}
 
 static inline nav_record nav_slot_record(const char *map, const nav_slot *slot)
 {

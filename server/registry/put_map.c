@@ -1,5 +1,6 @@
 /* Making, cloning, replacing and deleting maps. All that can fail is done before the commit. */
 #include "engine/maps/graph/graph.h"
+#include "engine/tables/index/index.h"
 #include "server/log.h"
 #include "server/registry/internal.h"
 #include "server/store/snapshot.h"
@@ -42,7 +43,7 @@ static nav_status clone_map(arrival *next, const char *name)
     for (nav_slot *slot; (slot = LIST_FIRST(&source->slots));) {
         LIST_REMOVE(slot, sibling);
         slot->version = slot->version == source->version ? next->record.version : 0;
-        slot->upkeep = NAV_WHEN_WANTED;
+        slot->upkeep = nav_slot_is_unasked_index(slot) ? NAV_WHERE_IT_PAYS_WHEN_WANTED : NAV_WHEN_WANTED;
         NAV_TRY(take_slot(next, slot));
     }
     if (nav_store_is_shared(next->writer->store))
@@ -60,9 +61,16 @@ static nav_status find_map(void *writer, const char *name, const nav_map **map, 
     return status;
 }
 
+static nav_status add_unasked(arrival *next, const char *name, const char *definition, nav_upkeep upkeep)
+{
+    nav_slot *slot;
+    NAV_TRY(nav_slot_create(name, (nav_bytes){definition, strlen(definition)}, upkeep, &next->registry->options->limits,
+                            &slot, &next->change->error));
+    return take_slot(next, slot);
+}
+
 static nav_status read_map(arrival *next, nav_scratch *scratch)
 {
-    static const char all_pairs[] = "{\"type\":\"floyd_warshall\"}";
     nav_writer_thread *writer = next->writer;
     nav_change *change = next->change;
     const nav_limits *limits = &next->registry->options->limits;
@@ -81,13 +89,12 @@ static nav_status read_map(arrival *next, nav_scratch *scratch)
         return clone_map(next, upload.clone);
     next->map = nav_map_retain(writer->uploaded);
     nav_scratch_reset(scratch); /* the document's tree is many times the size of the map */
+    if (nav_index_could_come_to_pay(next->map))
+        NAV_TRY(add_unasked(next, "index", "{\"type\":\"index\"}", NAV_WHERE_IT_PAYS));
     uint32_t nodes = next->map->node_limit;
     if (!nav_graph_of(next->map) || nodes > LARGEST_GRAPH_WITH_TABLE || nodes > limits->most[NAV_LIMIT_TABLE_NODES])
         return NAV_OK;
-    nav_slot *slot;
-    NAV_TRY(nav_slot_create("all-pairs", (nav_bytes){all_pairs, strlen(all_pairs)}, NAV_WHILE_SMALL, limits, &slot,
-                            &change->error));
-    return take_slot(next, slot);
+    return add_unasked(next, "all-pairs", "{\"type\":\"floyd_warshall\"}", NAV_WHILE_SMALL);
 }
 
 static nav_status store_map(arrival *next, nav_scratch *scratch)

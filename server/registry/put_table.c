@@ -9,6 +9,15 @@ static nav_slot *current_slot(nav_registry *registry, const nav_entry *entry, co
     return slot;
 }
 
+/* To a client, a hidden slot is none. */
+static bool is_shown(nav_registry *registry, const nav_slot *slot)
+{
+    uv_mutex_lock(&registry->lock);
+    bool shown = slot && !nav_slot_is_hidden(slot);
+    uv_mutex_unlock(&registry->lock);
+    return shown;
+}
+
 /* Either slot may be NULL. */
 static nav_status swap_slots(nav_writer_thread *writer, nav_entry *entry, nav_slot *old, nav_slot *slot,
                              nav_change *change)
@@ -37,8 +46,9 @@ nav_status nav_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change
     nav_registry *registry = writer->registry;
     const nav_limits *limits = &registry->options->limits;
     nav_slot *old = current_slot(registry, entry, change->table);
+    bool existed = is_shown(registry, old);
     /* If-None-Match asks about the table. */
-    nav_change guards = {.if_match = change->if_match, .if_none_match = old ? change->if_none_match : NULL};
+    nav_change guards = {.if_match = change->if_match, .if_none_match = existed ? change->if_none_match : NULL};
     NAV_TRY(nav_check_preconditions(&guards, entry->version, &change->error));
     nav_slot_release(change->slot); /* of an attempt that lost to another server */
     nav_slot_release(change->replaced);
@@ -50,14 +60,14 @@ nav_status nav_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change
     if (old)
         nav_refs_add(&old->refs);
     change->replaced = old;
-    change->created = !old;
+    change->created = !existed;
     return swap_slots(writer, entry, old, change->slot, change);
 }
 
 nav_status nav_delete_table(nav_writer_thread *writer, nav_entry *entry, nav_change *change)
 {
     nav_slot *old = current_slot(writer->registry, entry, change->table);
-    if (!old)
+    if (!is_shown(writer->registry, old))
         return NAV_FAIL(&change->error, NAV_NOT_FOUND, "the map has no table \"%s\"", change->table);
     NAV_TRY(nav_check_preconditions(change, entry->version, &change->error));
     return swap_slots(writer, entry, old, NULL, change);

@@ -15,6 +15,9 @@ static bool start_threads(nav_registry *registry)
     for (; registry->builder_count < NAV_BUILDERS; registry->builder_count++)
         if (uv_thread_create(&registry->builders[registry->builder_count], nav_builder_main, registry) != 0)
             return false;
+    for (; registry->indexer_count < NAV_INDEXERS; registry->indexer_count++)
+        if (uv_thread_create(&registry->indexers[registry->indexer_count], nav_indexer_main, registry) != 0)
+            return false;
     if (nav_registry_is_shared(registry)) {
         registry->follower_count = uv_thread_create(&registry->follower, nav_follower_main, registry) == 0;
         return registry->follower_count;
@@ -29,7 +32,6 @@ static nav_status share_store(nav_registry *registry)
 {
     for (size_t i = 0; i < NAV_WRITERS; i++)
         NAV_TRY(nav_store_open_another(registry->store, &registry->writers[i].store));
-    nav_memory_set_reclaimer(nav_unload_idlest, registry);
     return NAV_OK;
 }
 
@@ -44,6 +46,7 @@ static nav_status open_store(nav_registry *registry, nav_error *error)
     if (!shared && nav_store_is_durable(registry->store))
         snprintf(registry->table_folder, sizeof registry->table_folder, "%s-tables", options->store);
     NAV_TRY(shared ? share_store(registry) : nav_registry_restore(registry, error));
+    nav_memory_set_reclaimer(nav_reclaim_memory, registry);
     registry->crew = nav_crew_create(registry->options->threads - 1);
     if (!registry->crew || !start_threads(registry))
         return NAV_FAIL(error, NAV_NO_MEMORY, "the system would not start enough threads");
@@ -72,9 +75,11 @@ nav_status nav_registry_create(const nav_options *options, void (*on_change)(voi
     init_checked_lock(&registry->lock);
     uv_mutex_init(&registry->queue_lock);
     uv_cond_init(&registry->builds_waiting);
+    uv_cond_init(&registry->indexes_waiting);
     uv_cond_init(&registry->saver_woken);
     uv_cond_init(&registry->changes_waiting);
     TAILQ_INIT(&registry->builds);
+    TAILQ_INIT(&registry->index_builds);
     TAILQ_INIT(&registry->changes);
     nav_status status = open_store(registry, error);
     if (status == NAV_OK)
@@ -94,10 +99,13 @@ static void stop_threads(nav_registry *registry)
         uv_thread_join(&registry->writers[i].thread);
     uv_mutex_lock(&registry->lock);
     uv_cond_broadcast(&registry->builds_waiting);
+    uv_cond_broadcast(&registry->indexes_waiting);
     uv_cond_broadcast(&registry->saver_woken);
     uv_mutex_unlock(&registry->lock);
     for (size_t i = 0; i < registry->builder_count; i++)
         uv_thread_join(&registry->builders[i]);
+    for (size_t i = 0; i < registry->indexer_count; i++)
+        uv_thread_join(&registry->indexers[i]);
     if (registry->saver_count)
         uv_thread_join(&registry->saver);
     if (registry->follower_count)
@@ -115,6 +123,7 @@ void nav_registry_destroy(nav_registry *registry)
         TAILQ_REMOVE(&registry->changes, change, link);
         change->done(change);
     }
+    TAILQ_CONCAT(&registry->builds, &registry->index_builds, queue);
     for (nav_slot *slot = TAILQ_FIRST(&registry->builds), *next; slot; slot = next) {
         next = TAILQ_NEXT(slot, queue);
         nav_slot_release(slot);
@@ -127,6 +136,7 @@ void nav_registry_destroy(nav_registry *registry)
             nav_store_close(registry->writers[i].store);
     nav_store_close(registry->store);
     uv_cond_destroy(&registry->builds_waiting);
+    uv_cond_destroy(&registry->indexes_waiting);
     uv_cond_destroy(&registry->saver_woken);
     uv_cond_destroy(&registry->changes_waiting);
     uv_mutex_destroy(&registry->lock);
@@ -158,11 +168,14 @@ void nav_registry_announce(nav_registry *registry, const char *name)
 
 static bool could_serve(const nav_slot *slot, const nav_table_need *need)
 {
+    if (nav_slot_is_hidden(slot))
+        return false;
     if (!need)
         return true;
     if (need->name)
         return strcmp(slot->name, need->name) == 0;
-    return slot->spec->type == (need->any ? need->type : NAV_FLOYD_WARSHALL_TABLE);
+    nav_table_type type = slot->spec->type;
+    return need->any ? type == need->type : type == NAV_FLOYD_WARSHALL_TABLE || type == NAV_INDEX_TABLE;
 }
 
 static nav_status pin_entry(const nav_entry *entry, const nav_table_need *need, nav_arena *arena, nav_pin *pin)

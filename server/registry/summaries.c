@@ -64,6 +64,8 @@ static void write_map(const nav_entry *entry, nav_writer *out)
     nav_write_map_facts(entry->map, out);
     nav_write(out, ",\"tables\":[");
     for (const nav_slot *slot = LIST_FIRST(&entry->slots); slot; slot = LIST_NEXT(slot, sibling)) {
+        if (nav_slot_is_hidden(slot))
+            continue;
         nav_write_separator(out);
         write_table(slot, out);
     }
@@ -94,8 +96,10 @@ static nav_status list_stored_table(listing *list, const nav_record *table, nav_
     nav_slot *slot;
     nav_status status = nav_slot_create(table->name, table->body, (nav_upkeep)table->detail, &limits, &slot, error);
     NAV_TRY(nav_blame_record(table, status, error));
-    nav_write_separator(list->out);
-    write_table(slot, list->out);
+    if (!nav_slot_is_hidden(slot)) {
+        nav_write_separator(list->out);
+        write_table(slot, list->out);
+    }
     nav_slot_release(slot);
     return NAV_OK;
 }
@@ -155,10 +159,13 @@ void nav_registry_write_table(nav_registry *registry, nav_slot *slot, nav_writer
 
 static void measure_slot(const nav_slot *slot, double now, nav_registry_figures *figures)
 {
+    if (nav_slot_is_hidden(slot))
+        return;
     figures->tables++;
     figures->table_bytes += slot->table ? slot->table->bytes : 0;
     figures->tables_failed += has_failed(slot);
-    if (!is_behind(slot) || !slot->busy)
+    /* An index stays behind for as long as the edits go on, and holds up no query. */
+    if (!is_behind(slot) || !slot->busy || slot->spec->type == NAV_INDEX_TABLE)
         return;
     figures->tables_behind++;
     figures->lag_seconds = nav_max(figures->lag_seconds, now - slot->behind_since);

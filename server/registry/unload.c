@@ -8,7 +8,7 @@
 static bool is_idle(nav_entry *entry, double now)
 {
     for (const nav_slot *slot = LIST_FIRST(&entry->slots); slot; slot = LIST_NEXT(slot, sibling))
-        if (slot->busy && (!slot->table || now < entry->used_at + RECENT_SECONDS))
+        if (slot->busy && !nav_slot_is_unasked_index(slot) && (!slot->table || now < entry->used_at + RECENT_SECONDS))
             return false;
     return nav_refs_sole(&entry->refs); /* no writer, watcher or fetch has it */
 }

@@ -12,6 +12,8 @@
 extern const nav_table_class nav_index_class;
 
 bool nav_index_pays(const nav_map *map);
+/* Whether any edits could make it so. */
+bool nav_index_could_come_to_pay(const nav_map *map);
 
 /* The views below are of the table's map, unfiltered; the spots are walkable. */
 bool nav_index_has_hierarchy(const nav_table *table);

@@ -4,7 +4,7 @@
 
 /* A smaller map is searched about as fast as a request is read. A larger one would take minutes and gigabytes. */
 enum {
-    FEWEST_NODES = 2049,
+    FEWEST_NODES = 4097,
     MOST_NODES = 1 << 21,
     FEWEST_POLYGONS = 1024,
     MOST_POLYGONS = 1 << 18,
@@ -28,9 +28,18 @@ static int corners_within(const nav_tile *tile)
     return count;
 }
 
+bool nav_index_could_come_to_pay(const nav_map *map)
+{
+    const nav_grid *grid = nav_grid_of(map);
+    double cells = grid ? (double)grid->layout.width * grid->layout.height : 0;
+    if (grid)
+        return cells >= FEWEST_OPEN_CELLS && cells <= MOST_CELLS;
+    return nav_graph_of(map) || (nav_mesh_of(map) && nav_mesh_of(map)->up == NAV_FLAT);
+}
+
 static bool pays_on_grid(const nav_grid *grid)
 {
-    if (grid->map.node_count < FEWEST_OPEN_CELLS || (double)grid->layout.width * grid->layout.height > MOST_CELLS)
+    if (grid->map.node_count < FEWEST_OPEN_CELLS || !nav_index_could_come_to_pay(&grid->map))
         return false;
     if (grid->max_cost > grid->map.min_cost)
         return true;
