@@ -262,7 +262,7 @@ nav_status nav_answer_export(const nav_context *context, const nav_query *query,
 
 nav_status nav_answer_times(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
 {
-    return nav_write_times(out, context->field, context->scratch);
+    return nav_write_times(out, context->field, context->scratch, error);
 }
 
 nav_status nav_answer_geometry(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)

@@ -71,11 +71,14 @@ nav_status nav_table_spec_decode(nav_bytes body, const nav_limits *limits, nav_t
     return status;
 }
 
-nav_status nav_write_times(nav_writer *out, const nav_table *table, nav_scratch *scratch)
+nav_status nav_write_times(nav_writer *out, const nav_table *table, nav_scratch *scratch, nav_error *error)
 {
     /* Format 1.0: the magic, the header's length, and a header padded with spaces to a multiple of 64 bytes. */
     enum { PREAMBLE = 10, HEADER = 128 - PREAMBLE };
     nav_field_extent extent = nav_field_extent_of(table);
+    if (extent.width == 0)
+        return NAV_FAIL(error, NAV_UNSUPPORTED, "a %s has no cells to list times for; ask flow for points",
+                        table->map->kind->name);
     nav_view view;
     NAV_TRY(nav_field_open_view(table, scratch, &view));
     char header[HEADER], depth[16] = "";

@@ -41,6 +41,31 @@ nav_status nav_filter_check_shapes(const nav_filter *filter, const nav_map *map,
     return NAV_OK;
 }
 
+nav_status nav_filter_take_shapes(nav_filter *filter, const nav_map *map, nav_arena *arena, nav_shapes *taken,
+                                  nav_error *error)
+{
+    *taken = (nav_shapes){0};
+    if (!map->kind->reshapes_to_avoid || filter->avoid.count == 0)
+        return NAV_OK;
+    NAV_TRY(nav_filter_check_shapes(filter, map, error));
+    nav_shape *shapes = nav_arena_alloc(arena, filter->avoid.count, sizeof *shapes);
+    nav_avoided *nodes = nav_arena_alloc(arena, filter->avoid.count, sizeof *nodes);
+    if (!shapes || !nodes)
+        return NAV_NO_MEMORY;
+    size_t shape_count = 0, node_count = 0;
+    for (const nav_avoided *each = filter->avoid.items; each < filter->avoid.items + filter->avoid.count; each++) {
+        if (each->node)
+            nodes[node_count++] = *each;
+        else if (isinf(each->shape.low_height) || map->dimensions == 3)
+            shapes[shape_count++] = each->shape;
+        else
+            return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "this map is flat, and has no heights");
+    }
+    *taken = (nav_shapes){shapes, shape_count};
+    filter->avoid = (nav_avoid_list){nodes, node_count};
+    return NAV_OK;
+}
+
 /* An area that the map does not have is no error: a class of unit is described once, for all maps. */
 static nav_status weigh_areas(nav_view *view)
 {

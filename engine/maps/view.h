@@ -59,6 +59,10 @@ struct nav_view {
 const char *nav_filter_first_member(const nav_filter *filter);
 bool nav_filter_equal(const nav_filter *a, const nav_filter *b);
 nav_status nav_filter_check_shapes(const nav_filter *filter, const nav_map *map, nav_error *error);
+/* Takes out the shapes that a view of this map cannot avoid, which are for nav_map_obstruct. Both lists are in the
+ * arena. */
+nav_status nav_filter_take_shapes(nav_filter *filter, const nav_map *map, nav_arena *arena, nav_shapes *taken,
+                                  nav_error *error);
 
 /* The view lives in the scratch's arena and borrows the rest. `filter` may be NULL. */
 nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *filter, nav_scratch *scratch,

@@ -2,6 +2,7 @@
 #include "engine/queries/internal.h"
 #include "engine/queries/polyline.h"
 #include "engine/tables/field/lattice/lattice_field.h"
+#include "engine/tables/field/mesh/mesh_field.h"
 
 static nav_status take_descent(nav_trip *trip, const nav_descent *descent)
 {
@@ -9,14 +10,15 @@ static nav_status take_descent(nav_trip *trip, const nav_descent *descent)
     path->points = descent->points;
     path->goal = descent->goal;
     path->reason = NAV_DISCONNECTED;
-    if (path->points.count == 0)
+    if (path->points.count == 0 && descent->course.count == 0)
         return NAV_OK;
     if (descent->tolerance > 0)
         NAV_TRY(nav_polyline_simplify(trip->view, &path->points, descent->tolerance));
-    path->cost = nav_polyline_cost(trip->view, path->points);
+    path->cost = descent->course.count ? nav_course_cost(descent->course) : nav_polyline_cost(trip->view, path->points);
     path->found = path->cost <= nav_cost_allowance(trip->query->bounds.cost);
     path->reason = path->found ? NAV_NO_REASON : NAV_MAX_COST;
-    return NAV_OK;
+    path->course = descent->course;
+    return path->found && path->course.count ? nav_trip_take_course(trip) : NAV_OK;
 }
 
 nav_status nav_trip_descend(nav_trip *trip, nav_error *error)
@@ -58,5 +60,27 @@ nav_status nav_trip_march(nav_trip *trip, const nav_goals *goals)
     nav_lattice_field_finish(&field);
     if (status == NAV_OK && trip->path->goal < nodes.count)
         trip->path->goal = nodes.items[trip->path->goal].goal;
+    return status;
+}
+
+nav_status nav_trip_march_over_ground(nav_trip *trip, const nav_spot *goals, size_t count)
+{
+    nav_view *view = trip->view;
+    nav_path *path = trip->path;
+    nav_shape *shapes = nav_arena_alloc(&view->scratch->arena, count, sizeof *shapes);
+    if (!shapes)
+        return NAV_NO_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        shapes[i] = nav_shape_make(NAV_SHAPE_POINT, &goals[i].point, 1, 0);
+    nav_mesh_field field;
+    nav_descent descent = {0};
+    nav_status status =
+        nav_mesh_field_init_towards(&field, view, (nav_shapes){shapes, count}, trip->start, &path->expanded);
+    if (status == NAV_OK)
+        status = nav_mesh_field_descend(&field, view, trip->start, NAV_ANY_HEADING, &descent);
+    nav_mesh_field_finish(&field);
+    path->course = descent.course;
+    path->goal = descent.goal;
+    path->reason = descent.course.count ? NAV_NO_REASON : NAV_DISCONNECTED;
     return status;
 }

@@ -50,27 +50,11 @@ nav_status nav_places_connected(nav_view *view, const nav_place *from, const nav
 nav_status nav_context_obstruct(nav_context *context, nav_filter *filter, nav_map **obstructed, nav_error *error)
 {
     *obstructed = NULL;
-    if (!context->map->kind->reshapes_to_avoid || filter->avoid.count == 0)
+    nav_shapes shapes;
+    NAV_TRY(nav_filter_take_shapes(filter, context->map, &context->scratch->arena, &shapes, error));
+    if (shapes.count == 0)
         return NAV_OK;
-    NAV_TRY(nav_filter_check_shapes(filter, context->map, error));
-    nav_shape *shapes = nav_arena_alloc(&context->scratch->arena, filter->avoid.count, sizeof *shapes);
-    nav_avoided *nodes = nav_arena_alloc(&context->scratch->arena, filter->avoid.count, sizeof *nodes);
-    if (!shapes || !nodes)
-        return NAV_NO_MEMORY;
-    size_t shape_count = 0, node_count = 0;
-    for (const nav_avoided *each = filter->avoid.items; each < filter->avoid.items + filter->avoid.count; each++) {
-        if (each->node)
-            nodes[node_count++] = *each;
-        else if (isinf(each->shape.low_height) || context->map->dimensions == 3)
-            shapes[shape_count++] = each->shape;
-        else
-            return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "this map is flat, and has no heights");
-    }
-    if (shape_count == 0)
-        return NAV_OK;
-    NAV_TRY(nav_map_obstruct(context->map, (nav_shapes){shapes, shape_count}, context->limits, context->scratch,
-                             obstructed, error));
-    filter->avoid = (nav_avoid_list){nodes, node_count};
+    NAV_TRY(nav_map_obstruct(context->map, shapes, context->limits, context->scratch, obstructed, error));
     context->unobstructed = context->map;
     context->map = *obstructed;
     context->all_pairs = context->clusters = context->index = NULL;

@@ -43,6 +43,8 @@ nav_status nav_trip_attempt(nav_trip *trip, const nav_goals *goals);
 /* By Fast Marching: down the context's table, or down a field that is marched from the goals for this trip alone. */
 nav_status nav_trip_descend(nav_trip *trip, nav_error *error);
 nav_status nav_trip_march(nav_trip *trip, const nav_goals *goals);
+/* The same on a mesh, where it leaves the path a course or a reason. */
+nav_status nav_trip_march_over_ground(nav_trip *trip, const nav_spot *goals, size_t count);
 /* After a failed attempt: the path to the reachable place nearest to a goal. */
 nav_status nav_trip_come_close(nav_trip *trip, const nav_goals *goals);
 

@@ -61,6 +61,8 @@ static nav_status go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav
     nav_algorithm algorithm = trip->path->algorithm;
     trip->path->course = (nav_course){0};
     trip->path->reason = NAV_DISCONNECTED;
+    if (algorithm == NAV_FMM)
+        return nav_trip_march_over_ground(trip, goals, count);
     if (algorithm == NAV_INDEX)
         return nav_trip_try_hierarchy(trip, goals, count);
     if (algorithm != NAV_POLYANYA && algorithm != NAV_ANY_ANGLE)

@@ -8,15 +8,18 @@ typedef struct nav_field_domain nav_field_domain;
 typedef struct {
     nav_table table;
     const nav_field_domain *domain;
-    void *state;   /* the domain's own, zeroed at first */
-    bool repaired; /* and not marched anew */
+    const nav_map *obstructed; /* the map with the shapes to avoid as obstacles, where it needs that; else NULL */
+    nav_filter filter;         /* what is then left of the table's */
+    void *state;               /* the domain's own, zeroed at first */
+    bool repaired;             /* and not marched anew */
 } nav_field_table;
 
 /* Views are nav_field_open_view's. `build` and `load` add to table.bytes. */
 struct nav_field_domain {
     size_t state_size;
     bool (*suits)(const nav_table_spec *spec, const nav_map *map);
-    nav_status (*check)(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error);
+    /* May be NULL. */
+    nav_status (*check)(const nav_table_spec *spec, const nav_map *map, nav_error *error);
     nav_status (*build)(nav_field_table *table, nav_view *view, const nav_field_table *old, const nav_build *build);
     void (*finish)(void *state);
     void (*save)(const void *state, nav_sink *sink);
@@ -30,4 +33,4 @@ struct nav_field_domain {
     void (*read_row)(const void *state, nav_view *view, int y, int z, float *times);
 };
 
-extern const nav_field_domain nav_facing_domain, nav_compact_domain, nav_lattice_domain;
+extern const nav_field_domain nav_facing_domain, nav_compact_domain, nav_lattice_domain, nav_mesh_domain;

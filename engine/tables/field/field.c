@@ -3,7 +3,8 @@
 #include "engine/maps/grid/grid.h"
 
 /* The first that suits is taken. */
-static const nav_field_domain *const domains[] = {&nav_facing_domain, &nav_compact_domain, &nav_lattice_domain};
+static const nav_field_domain *const domains[] = {&nav_facing_domain, &nav_compact_domain, &nav_lattice_domain,
+                                                  &nav_mesh_domain};
 
 static const nav_field_domain *domain_for(const nav_table_spec *spec, const nav_map *map)
 {
@@ -26,7 +27,8 @@ static const nav_field_table *field_of(const nav_table *table)
 nav_status nav_field_open_view(const nav_table *table, nav_scratch *scratch, nav_view *view)
 {
     nav_error unused; /* the filter has been checked */
-    return nav_view_open(view, table->map, &table->spec->filter, scratch, &unused);
+    const nav_field_table *field = field_of(table);
+    return nav_view_open(view, field->obstructed ? field->obstructed : table->map, &field->filter, scratch, &unused);
 }
 
 bool nav_field_sample(const nav_table *table, nav_view *view, nav_spot spot, double heading, double *time,
@@ -65,12 +67,35 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, const na
     if ((spec->compact || spec->turn_radius > 0) && !nav_grid_of(map))
         return NAV_FAIL_AT(error, spec->compact ? "compact" : "turn_radius", NAV_UNSUPPORTED,
                            "works on grids only, and this map is a %s", map->kind->name);
-    NAV_TRY(domain->check(spec, map, limits, error));
+    for (size_t i = 0; i < spec->goals.count && map->dimensions == 2; i++)
+        if (!isinf(spec->goals.items[i].low_height))
+            return NAV_FAIL_AT(error, "goals", NAV_UNSUPPORTED, "this map is flat, and has no heights");
+    if (domain->check)
+        NAV_TRY(domain->check(spec, map, error));
     nav_scratch scratch = {0};
+    nav_filter filter = spec->filter;
+    nav_shapes obstacles;
     nav_view view;
-    nav_status status = nav_view_open(&view, map, &spec->filter, &scratch, error);
+    nav_status status = nav_filter_take_shapes(&filter, map, &scratch.arena, &obstacles, error);
+    if (status == NAV_OK)
+        status = nav_view_open(&view, map, &filter, &scratch, error);
     nav_scratch_finish(&scratch);
     return status;
+}
+
+static nav_status obstruct(nav_field_table *field, const nav_build *build)
+{
+    nav_shapes obstacles;
+    nav_map *obstructed;
+    nav_error unused;
+    field->filter = field->table.spec->filter;
+    NAV_TRY(nav_filter_take_shapes(&field->filter, field->table.map, &build->scratch->arena, &obstacles, &unused));
+    if (obstacles.count == 0)
+        return NAV_OK;
+    field->filter.avoid = (nav_avoid_list){0}; /* it could only list nodes, which a mesh refuses */
+    NAV_TRY(nav_map_obstruct(field->table.map, obstacles, build->limits, build->scratch, &obstructed, &unused));
+    field->obstructed = obstructed;
+    return NAV_OK;
 }
 
 static nav_status begin(nav_field_table *field, const nav_build *build, nav_view *view)
@@ -78,6 +103,7 @@ static nav_status begin(nav_field_table *field, const nav_build *build, nav_view
     field->domain = domain_for(field->table.spec, field->table.map);
     if (!field->domain)
         return NAV_MALFORMED;
+    NAV_TRY(obstruct(field, build));
     field->state = nav_alloc_zeroed(1, field->domain->state_size);
     return field->state ? nav_field_open_view(&field->table, build->scratch, view) : NAV_NO_MEMORY;
 }
@@ -96,6 +122,7 @@ static void finish(nav_table *table)
     if (field->state)
         field->domain->finish(field->state);
     nav_free(field->state);
+    nav_map_release(field->obstructed);
 }
 
 static void save(const nav_table *table, nav_sink *sink)

@@ -18,4 +18,10 @@ engine_sources += files(
   'lattice/march.c',
   'lattice/repair.c',
   'lattice/seeds.c',
+  'mesh/descend.c',
+  'mesh/gates.c',
+  'mesh/goals.c',
+  'mesh/march.c',
+  'mesh/mesh_field.c',
+  'mesh/ways.c',
 )

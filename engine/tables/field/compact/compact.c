@@ -14,11 +14,6 @@ static bool suits(const nav_table_spec *spec, const nav_map *map)
     return nav_grid_of(map) && spec->compact;
 }
 
-static nav_status check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)
-{
-    return nav_lattice_domain.check(spec, map, limits, error);
-}
-
 /* How much later than its earliest neighbour a cell is. It is infinite if the cell is not reached. */
 static float drop_from(nav_grid_view *cells, nav_cell cell, const float *time)
 {
@@ -99,7 +94,6 @@ static nav_status load(nav_field_table *table, nav_view *view, nav_source *sourc
 const nav_field_domain nav_compact_domain = {
     .state_size = sizeof(nav_lattice_field),
     .suits = suits,
-    .check = check,
     .build = build_field,
     .finish = nav_lattice_field_finish,
     .save = save,

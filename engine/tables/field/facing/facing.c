@@ -14,7 +14,7 @@ static uint32_t blocks_along(int32_t cells)
     return (uint32_t)(cells + NAV_BLOCK - 1) / NAV_BLOCK;
 }
 
-static nav_status check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)
+static nav_status check(const nav_table_spec *spec, const nav_map *map, nav_error *error)
 {
     const nav_grid_layout *layout = &nav_grid_of(map)->layout;
     if (spec->compact)
@@ -26,7 +26,7 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, const na
                            GREATEST_RADIUS, GREATEST_RADIUS * layout->cell_size);
     if ((double)blocks_along(layout->width) * blocks_along(layout->height) * NAV_BLOCK_STATES > UINT32_MAX)
         return NAV_FAIL_AT(error, "turn_radius", NAV_TOO_LARGE, "needs a grid of fewer than 268,435,456 cells");
-    return nav_lattice_domain.check(spec, map, limits, error);
+    return NAV_OK;
 }
 
 static nav_status begin(nav_field_table *table, nav_view *view)

@@ -75,14 +75,6 @@ static bool suits(const nav_table_spec *spec, const nav_map *map)
     return nav_is_lattice(map);
 }
 
-static nav_status check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)
-{
-    for (size_t i = 0; i < spec->goals.count; i++)
-        if (!isinf(spec->goals.items[i].low_height))
-            return NAV_FAIL_AT(error, "goals", NAV_UNSUPPORTED, "a %s takes no \"heights\"", map->kind->name);
-    return NAV_OK;
-}
-
 static size_t count_bytes(const nav_lattice_field *field)
 {
     size_t bytes = field->seed_count * sizeof *field->seeds + field->tiles.count * sizeof(void *);
@@ -157,7 +149,6 @@ void nav_lattice_field_read_row(const void *state, nav_view *view, int y, int z,
 const nav_field_domain nav_lattice_domain = {
     .state_size = sizeof(nav_lattice_field),
     .suits = suits,
-    .check = check,
     .build = build_field,
     .finish = nav_lattice_field_finish,
     .save = save,
