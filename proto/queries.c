@@ -9,7 +9,7 @@
 
 #define AT(member) offsetof(nav_query, member)
 
-enum { DOWNLOAD_TIMEOUT_MS = 120000, LONGEST_TIMEOUT_MS = 3600000 };
+enum { BATCH_TIMEOUT_MS = 60000, DOWNLOAD_TIMEOUT_MS = 120000, LONGEST_TIMEOUT_MS = 3600000 };
 
 static const nav_member freshness_members[] = {
     {"timeout_ms", &nav_number_type, AT(timeout_ms), .max = LONGEST_TIMEOUT_MS},
@@ -302,14 +302,24 @@ nav_status nav_query_answer(const nav_context *context, const nav_query *query, 
     return status;
 }
 
-nav_status nav_batch_decode(const nav_decoding *in, json_t *body, json_t **queries)
+nav_status nav_batch_decode(const nav_decoding *in, json_t *body, nav_batch *batch)
 {
-    static const nav_member members[] = {{"queries", &nav_json_type, .required = true}, {0}};
-    NAV_TRY(nav_decode_object(in, members, body, queries));
-    if (!json_is_array(*queries))
+    static const nav_member members[] = {
+        {"queries", &nav_json_type, offsetof(nav_batch, queries), .required = true},
+        {"timeout_ms", &nav_number_type, offsetof(nav_batch, timeout_ms), .max = LONGEST_TIMEOUT_MS},
+        {0},
+    };
+    *batch = (nav_batch){.timeout_ms = INFINITY};
+    NAV_TRY(nav_decode_object(in, members, body, batch));
+    if (!json_is_array(batch->queries))
         return NAV_FAIL_AT(in->error, "queries", NAV_INVALID, "must be an array");
-    return nav_in_member(in->error, "queries",
-                         nav_limit_check(in->limits, NAV_LIMIT_BATCH, (double)json_array_size(*queries), in->error));
+    double count = (double)json_array_size(batch->queries);
+    return nav_in_member(in->error, "queries", nav_limit_check(in->limits, NAV_LIMIT_BATCH, count, in->error));
+}
+
+double nav_batch_timeout_ms(const nav_batch *batch, const nav_query *query)
+{
+    return isfinite(batch->timeout_ms) ? batch->timeout_ms : nav_max(BATCH_TIMEOUT_MS, query->timeout_ms);
 }
 
 nav_status nav_batch_item_decode(const nav_decoding *in, json_t *item, const char **map, const nav_query_type **type)

@@ -67,5 +67,12 @@ bool nav_query_could_use_all_pairs(const nav_query *query);
 nav_status nav_query_answer(const nav_context *context, const nav_query *query, uint64_t version, nav_writer *out,
                             nav_error *error);
 
-nav_status nav_batch_decode(const nav_decoding *in, json_t *body, json_t **queries);
+typedef struct {
+    json_t *queries;
+    double timeout_ms; /* infinite if it was not given */
+} nav_batch;
+
+nav_status nav_batch_decode(const nav_decoding *in, json_t *body, nav_batch *batch);
+/* By when, from the batch's arrival, a query of it must end. The default gives way to one that asks for more. */
+double nav_batch_timeout_ms(const nav_batch *batch, const nav_query *query);
 nav_status nav_batch_item_decode(const nav_decoding *in, json_t *item, const char **map, const nav_query_type **type);

@@ -45,6 +45,8 @@ static const flag own_flags[] = {
     {"write-timeout", "SECONDS", NUMBER, AT(write_timeout), 120, 1 << 20, "for the work of a PUT or a PATCH"},
     {"build-timeout", "SECONDS", NUMBER, AT(build_timeout), 900, 1 << 20, "for building a table"},
     {"store-timeout", "SECONDS", NUMBER, AT(store_timeout), 10, 1 << 20, "before a silent database counts as lost"},
+    {"keep-idle", "SECONDS", NUMBER, AT(keep_idle), 300, 1 << 30,
+     "before an unasked map from a database gives up scarce memory"},
     {"from", "STORE", TEXT, AT(copy_from), .help = "for copy: the store to read"},
     {"to", "STORE", TEXT, AT(copy_to), .help = "for copy: a new store to fill"},
     {"help", NULL, SWITCH, AT(help), .help = "print this"},

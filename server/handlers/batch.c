@@ -38,6 +38,7 @@ typedef struct {
 } runner;
 
 typedef struct {
+    nav_batch given;
     item *items;
     size_t count;
     pinned_map *maps;
@@ -74,10 +75,22 @@ static nav_status find_source(nav_request *request, const item *each, const nav_
     return nav_choose_source(request->server, query, &each->map->pin, source, error);
 }
 
+static double end_of_batch(const nav_request *request, const nav_query *query)
+{
+    return request->arrived + nav_batch_timeout_ms(&((const batch *)request->state)->given, query) / 1000;
+}
+
+static nav_status batch_ran_out(nav_error *error)
+{
+    return NAV_FAIL(error, NAV_TIMEOUT,
+                    "the whole batch ran out of time; raise the timeout_ms beside \"queries\", or split it");
+}
+
 /* Notes when a query must be looked at again, unless its time has run out. */
 static bool can_wait(runner *self, const nav_query *query, double now)
 {
-    double deadline = self->job.request->arrived + query->timeout_ms / 1000;
+    const nav_request *request = self->job.request;
+    double deadline = nav_min(request->arrived + query->timeout_ms / 1000, end_of_batch(request, query));
     self->deadline = nav_min(self->deadline, deadline);
     return now < deadline;
 }
@@ -110,6 +123,9 @@ static nav_status answer_item(runner *self, item *each, nav_turn *turn, double n
     if (!each->type) /* again, for its message */
         return nav_batch_item_decode(&in, each->object, &(const char *){NULL}, &(const nav_query_type *){NULL});
     NAV_TRY(nav_query_decode(&in, each->type, each->object, true, &query));
+    double end = end_of_batch(request, &query);
+    if (now >= end)
+        return batch_ran_out(error);
     nav_status status = find_source(request, each, &query, &source, error);
     if (status != NAV_OK)
         return status == NAV_NOT_FOUND ? confirm_absence(self, each->map, &query, now, waits, error) : status;
@@ -120,9 +136,10 @@ static nav_status answer_item(runner *self, item *each, nav_turn *turn, double n
     }
     /* A search's time counts from its own start, or the end of a long batch could never be reached. */
     if (each != self->stopped)
-        self->job.job.deadline = now + query.timeout_ms / 1000;
+        self->job.job.deadline = nav_min(now + query.timeout_ms / 1000, end);
     source.context.scratch = turn->scratch;
-    return nav_query_answer(&source.context, &query, source.version, &self->answers, error);
+    status = nav_query_answer(&source.context, &query, source.version, &self->answers, error);
+    return status == NAV_TIMEOUT && nav_now() >= end ? batch_ran_out(error) : status;
 }
 
 static bool run_slice(nav_job *job, nav_turn *turn)
@@ -257,9 +274,10 @@ static nav_status decode(nav_request *request)
 {
     batch *run = request->state;
     nav_decoding in = {&request->arena, &request->server->options->limits, &request->error};
-    json_t *body, *queries;
+    json_t *body;
     NAV_TRY(nav_json_parse(in.arena, request->body, &body, in.error));
-    NAV_TRY(nav_batch_decode(&in, body, &queries));
+    NAV_TRY(nav_batch_decode(&in, body, &run->given));
+    const json_t *queries = run->given.queries;
     run->items = nav_arena_zeroed(in.arena, json_array_size(queries), sizeof *run->items);
     run->maps = nav_arena_alloc(in.arena, json_array_size(queries), sizeof *run->maps);
     if (!run->items || !run->maps)

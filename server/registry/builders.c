@@ -49,11 +49,13 @@ nav_status nav_registry_await(nav_registry *registry, nav_slot *slot, uint64_t v
     uv_mutex_lock(&registry->lock);
     *ready = slot->version >= version;
     /* Memory may have been freed since. */
-    if (!*ready && slot->failure == NAV_NO_MEMORY && nav_now() > slot->finished_at + SECONDS_BEFORE_RETRY)
+    if (!*ready && slot->entry && slot->failure == NAV_NO_MEMORY &&
+        nav_now() > slot->finished_at + SECONDS_BEFORE_RETRY)
         slot->failed_version = 0;
-    if (!*ready && !slot->entry) {
+    bool never_built = slot->version == 0 && slot->failed_version > 0; /* and perhaps dropped for that */
+    if (!*ready && !slot->entry && !never_built) {
         status = NAV_FAIL(error, NAV_NOT_FOUND, "the table \"%s\" was deleted before it was ready", slot->name);
-    } else if (!*ready && slot->failed_version >= version) {
+    } else if (!*ready && (slot->failed_version >= version || !slot->entry)) {
         status = slot->failure;
         *error = slot->error;
     } else if (!*ready) {
@@ -202,9 +204,15 @@ void nav_slot_build(nav_registry *registry, nav_slot *slot)
         publish(&job, status, started);
     if (slot->entry && slot->spec->type == NAV_INDEX_TABLE)
         nav_index_note_build(registry, slot, status, nav_now() - started);
+    nav_undo *undo = status == NAV_VERSION_MISMATCH ? NULL : slot->undo; /* an index that an edit has only put off */
+    slot->undo = undo ? NULL : slot->undo;
     slot->busy = false;
     nav_slot_schedule(registry, slot);
     uv_mutex_unlock(&registry->lock);
+    if (undo && status != NAV_OK && !slot->dropped && !registry->stopping)
+        nav_undo_submit(registry, undo, slot);
+    else
+        nav_undo_destroy(undo);
     nav_registry_announce(registry, job.map_name);
     nav_scratch_finish(&scratch);
     nav_table_release(job.table);

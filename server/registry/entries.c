@@ -192,6 +192,7 @@ void nav_slot_release(nav_slot *slot)
 {
     if (!slot || !nav_refs_drop(&slot->refs))
         return;
+    nav_undo_destroy(slot->undo);
     nav_table_release(slot->table);
     nav_table_spec_release(slot->spec);
     nav_free(slot);

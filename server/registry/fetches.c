@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 #define LISTEN_SECONDS 0.1
-#define CATCH_UP_SECONDS 1.0
+#define ROUND_SECONDS 1.0
 
 struct nav_fetch {
     nav_change change;
@@ -178,22 +178,24 @@ void nav_follower_main(void *context)
 {
     nav_registry *registry = context;
     nav_name_thread("navd-follower");
-    double next_catch_up = 0;
+    double next_round = 0;
     for (bool connected = true; !registry->stopping;) {
         nav_error error;
         bool was_connected = connected;
         connected = nav_store_listen(registry->store, LISTEN_SECONDS, on_news, registry, &error) == NAV_OK;
         if (connected && !was_connected) {
             NAV_LOG("info", "store_connected", {"detail", "the database is back"});
-            next_catch_up = 0;
+            next_round = 0;
         } else if (!connected && was_connected) {
             NAV_LOG("error", "store_lost", {"detail", error.detail});
         } else if (!connected) {
             uv_sleep((unsigned)(LISTEN_SECONDS * 1000));
         }
-        if (connected && nav_now() >= next_catch_up && atomic_exchange(&registry->missed_news, false)) {
+        if (!connected || nav_now() < next_round)
+            continue;
+        if (atomic_exchange(&registry->missed_news, false))
             follow_all(registry);
-            next_catch_up = nav_now() + CATCH_UP_SECONDS;
-        }
+        nav_unload_forgotten(registry);
+        next_round = nav_now() + ROUND_SECONDS;
     }
 }

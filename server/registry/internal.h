@@ -32,6 +32,12 @@ typedef struct {
 
 typedef enum { NAV_SMALL_BUILD, NAV_LARGE_REPAIR, NAV_LARGE_BUILD, NAV_BUILD_SIZES } nav_build_size;
 
+/* What a PUT of a table leaves ready, in case its build fails when nobody is waiting for it. */
+typedef struct {
+    nav_change change;
+    char map[NAV_NAME_SIZE];
+} nav_undo;
+
 struct nav_slot {
     nav_refs refs;
     char name[NAV_NAME_SIZE];
@@ -47,6 +53,9 @@ struct nav_slot {
     uint64_t version, failed_version;
     nav_status failure;
     nav_error error;
+    nav_undo *undo;      /* until its first build ends */
+    nav_status rejected; /* with `rejection`: why the definition that was to replace it failed */
+    nav_error rejection;
     double build_ms, finished_at, behind_since;
     unsigned misses;
     bool wanted, busy; /* busy: queued or being built */
@@ -189,6 +198,9 @@ nav_status nav_entry_prepare(nav_registry *registry, const char *name, nav_entry
 void nav_entry_release(nav_entry *entry);
 nav_status nav_slot_create(const char *name, nav_bytes definition, nav_upkeep upkeep, const nav_limits *limits,
                            nav_slot **slot, nav_error *error);
+void nav_undo_destroy(nav_undo *undo);
+/* Hands it to the writers, who free it. */
+void nav_undo_submit(nav_registry *registry, nav_undo *undo, nav_slot *failed);
 void nav_slots_release(struct nav_slots *slots);
 nav_receipt *nav_receipt_create(const nav_record *record);
 void nav_receipts_release(struct nav_receipts *receipts, uint64_t older_than);
@@ -206,6 +218,7 @@ void nav_follower_main(void *registry);
 /* Two nav_reclaimers. The first drops an index that nobody asked for, and else tries the second. */
 bool nav_reclaim_memory(void *registry);
 bool nav_unload_idlest(void *registry);
+void nav_unload_forgotten(nav_registry *registry);
 /* No map can be unloaded for an allocation under the lock, so a writer that will make a few calls this first. */
 void nav_make_room_for_lock(void);
 

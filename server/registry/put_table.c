@@ -1,6 +1,8 @@
 /* Defining and deleting tables. The builders do the rest. */
 #include "server/registry/internal.h"
 
+#include <stdio.h>
+
 static nav_slot *current_slot(nav_registry *registry, const nav_entry *entry, const char *name)
 {
     uv_mutex_lock(&registry->lock);
@@ -40,6 +42,44 @@ static nav_status swap_slots(nav_writer_thread *writer, nav_entry *entry, nav_sl
     return NAV_OK;
 }
 
+void nav_undo_destroy(nav_undo *undo)
+{
+    if (undo)
+        nav_change_finish(&undo->change);
+    nav_free(undo);
+}
+
+static void on_undone(nav_change *change)
+{
+    nav_undo_destroy((nav_undo *)change);
+}
+
+void nav_undo_submit(nav_registry *registry, nav_undo *undo, nav_slot *failed)
+{
+    nav_refs_add(&failed->refs);
+    undo->change.slot = failed;
+    undo->change.table = failed->name;
+    uv_mutex_lock(&registry->queue_lock);
+    nav_queue_change(registry, &undo->change);
+    uv_mutex_unlock(&registry->queue_lock);
+}
+
+/* If the table that is being replaced is itself still on trial, the one to come back to is the one before it. */
+static nav_status prepare_undo(nav_registry *registry, nav_slot *old, nav_change *change)
+{
+    nav_undo *undo = change->slot->undo = nav_alloc_zeroed(1, sizeof *undo);
+    if (!undo)
+        return NAV_NO_MEMORY;
+    uv_mutex_lock(&registry->lock);
+    change->replaced = old->undo ? old->undo->change.replaced : old;
+    nav_refs_add(&change->replaced->refs);
+    uv_mutex_unlock(&registry->lock);
+    nav_refs_add(&change->replaced->refs);
+    snprintf(undo->map, sizeof undo->map, "%s", change->map);
+    undo->change = (nav_change){NAV_UNDO_PUT_TABLE, undo->map, .done = on_undone, .replaced = change->replaced};
+    return NAV_OK;
+}
+
 nav_status nav_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change *change)
 {
     enum { SUMMARY_BYTES = 4096 };
@@ -57,9 +97,12 @@ nav_status nav_put_table(nav_writer_thread *writer, nav_entry *entry, nav_change
     NAV_TRY(nav_table_check(change->slot->spec, entry->map, limits, &change->error));
     if (!nav_writer_reserve(&change->reply, SUMMARY_BYTES))
         return NAV_NO_MEMORY;
-    if (old)
+    if (existed) {
+        NAV_TRY(prepare_undo(registry, old, change));
+    } else if (old) {
         nav_refs_add(&old->refs);
-    change->replaced = old;
+        change->replaced = old;
+    }
     change->created = !existed;
     return swap_slots(writer, entry, old, change->slot, change);
 }
@@ -80,11 +123,14 @@ nav_status nav_undo_put_table(nav_writer_thread *writer, nav_entry *entry, nav_c
         return NAV_OK;
     uv_mutex_lock(&registry->lock);
     nav_slot *restored = change->replaced ? nav_slot_copy(change->replaced, change->replaced->version) : NULL;
+    if (restored) {
+        restored->rejected = change->slot->failure;
+        restored->rejection = change->slot->error;
+        restored->saved = false; /* its file may have been cleared away meanwhile */
+    }
     uv_mutex_unlock(&registry->lock);
     if (change->replaced && !restored)
         return NAV_NO_MEMORY;
-    if (restored)
-        restored->saved = false; /* its file may have been cleared away meanwhile */
     nav_status status = swap_slots(writer, entry, change->slot, restored, change);
     nav_slot_release(restored);
     return status;

@@ -34,6 +34,10 @@ static void write_table(const nav_slot *slot, nav_writer *out)
         nav_write_key(out, "error");
         nav_write_problem(out, slot->failure, &slot->error);
     }
+    if (slot->rejected != NAV_OK) {
+        nav_write_key(out, "rejected");
+        nav_write_problem(out, slot->rejected, &slot->rejection);
+    }
     nav_write(out, "}");
 }
 

@@ -1,4 +1,4 @@
-/* Drops the maps of a shared store that have gone longest unasked, when an allocation would not fit otherwise. */
+/* Drops the maps of a shared store that have gone longest unasked, when memory is short. */
 #include "server/clock.h"
 #include "server/registry/internal.h"
 
@@ -8,14 +8,14 @@
 static bool is_idle(nav_entry *entry, double now)
 {
     for (const nav_slot *slot = LIST_FIRST(&entry->slots); slot; slot = LIST_NEXT(slot, sibling))
-        if (slot->busy && !nav_slot_is_unasked_index(slot) && (!slot->table || now < entry->used_at + RECENT_SECONDS))
+        if (slot->busy && !nav_slot_is_unasked_index(slot) &&
+            (slot->version == 0 || now < entry->used_at + RECENT_SECONDS))
             return false;
     return nav_refs_sole(&entry->refs); /* no writer, watcher or fetch has it */
 }
 
-bool nav_unload_idlest(void *context)
+static bool unload_idlest(nav_registry *registry, double least_seconds)
 {
-    nav_registry *registry = context;
     /* In an outage, a map could not be had back. The lock is refused to an allocation that is made under it. */
     if (!nav_store_is_reachable(registry->store) || pthread_mutex_lock(&registry->lock) != 0)
         return false;
@@ -23,7 +23,7 @@ bool nav_unload_idlest(void *context)
     double now = nav_now();
     for (size_t i = 0; i < registry->entries.count; i++) {
         nav_entry *entry = registry->entries.items[i];
-        if ((!idlest || entry->used_at < idlest->used_at) && is_idle(entry, now))
+        if (entry->used_at <= (idlest ? idlest->used_at : now - least_seconds) && is_idle(entry, now))
             idlest = entry;
     }
     if (!idlest) {
@@ -33,6 +33,19 @@ bool nav_unload_idlest(void *context)
     registry->unloads++;
     nav_entry_end_and_unlock(registry, idlest, NAV_UNLOADED);
     return true;
+}
+
+bool nav_unload_idlest(void *registry)
+{
+    return unload_idlest(registry, 0);
+}
+
+/* Left to fill the budget, idle maps would keep the busy ones from ever getting an index. */
+void nav_unload_forgotten(nav_registry *registry)
+{
+    bool any = true;
+    while (any && nav_memory_used() > nav_memory_budget() / 2)
+        any = unload_idlest(registry, (double)registry->options->keep_idle);
 }
 
 void nav_make_room_for_lock(void)

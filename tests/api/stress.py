@@ -1,8 +1,8 @@
 """`./dev stress SECONDS`: clients mix queries, edits, tables, clones and deletions on every kind of map.
 
-Half of the time is spent on one server with SQLite, and half on two that share PostgreSQL. It fails if a server crashes,
-leaks or gives an unexpected error; if a table and a search disagree; if one version has two exports or two costs; or if
-a server that starts afterwards has other maps. SEED repeats each client's choices, though not their timing.
+Half of the time is spent on one server with SQLite, and half on two that share PostgreSQL. It fails if a server
+crashes, leaks or gives an unexpected error; if a table and a search disagree; if one version has two exports or two
+costs; or if a server that starts afterwards has other maps. SEED repeats each client's choices, but not their timing.
 """
 
 import collections
@@ -164,7 +164,8 @@ class Client:
         field = {"type": "fmm", "goals": [self.point()]}
         definition = self.chance.choice([field, field, {**field, "compact": True}, {**field, "area_costs": {"mud": 2}},
                                          {"type": "clusters"}, {"type": "floyd_warshall"}, {"type": "index"}])
-        return self.accept(self.map.table(self.chance.choice(["t0", "t1"]), definition, self.chance.choice([{}, ASYNC])))
+        name, headers = self.chance.choice(["t0", "t1"]), self.chance.choice([{}, ASYNC])
+        return self.accept(self.map.table(name, definition, headers))
 
     def create(self):
         return self.accept(self.map.server.call("PUT", self.map.url, DOCUMENTS[self.kind]))

@@ -246,6 +246,14 @@ def test_a_world_larger_than_memory_is_served_by_dropping_idle_maps(shared_store
         assert maps[1].clone("twin").summary["node_count"] == maps[1].summary["node_count"] - 2
 
 
+def test_maps_that_nobody_asks_for_leave_half_of_the_memory_free(shared_store):
+    with FaultyServer("--max-memory", "16M", "--keep-idle", 1, "--no-index", store=shared_store) as server:
+        maps = [server.put(rough_grid(seed, 512)) for seed in range(20)]
+        assert sum(each.summary["bytes"] for each in maps) > 10 << 20
+        eventually(lambda: metric(server, "memory_used_bytes") <= 8 << 20)
+        assert metric(server, "maps") > 5
+
+
 def test_a_map_too_large_for_a_server_is_refused_there_but_can_be_deleted(shared_store):
     with Server(store=shared_store) as large, FaultyServer("--max-memory", "2M", store=shared_store) as small:
         graph = Map(small, large.put(line_graph(2)).name)

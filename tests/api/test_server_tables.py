@@ -2,8 +2,8 @@
 
 import pytest
 
-from faults import BUILDERS
-from navd import Server
+from faults import BUILDERS, FaultyServer
+from navd import Map, Server
 from wire import ASYNC, FIELD, OPEN_GRID, Wire, await_metric, eventually, in_threads, line_graph, metric, set_cell
 
 FLOW = {"table": "t", "points": [[2, 0]], "timeout_ms": 60000}
@@ -102,6 +102,26 @@ def test_a_table_that_fails_to_build_leaves_the_old_one(faulty, grid):
             grid.table(name, OTHER_FIELD).problem(507, "out_of_memory")
         assert [table["name"] for table in grid.get().ok()["tables"]] == ["t"]
         assert time_of(grid.ask("flow", FLOW)) == (1, 2)
+
+
+@pytest.mark.threaded
+@pytest.mark.parametrize("puts", [1, 3])
+def test_a_table_that_fails_in_the_background_brings_the_old_one_back(any_store, puts):
+    with FaultyServer(store=any_store) as server:
+        grid = server.put(OPEN_GRID)
+        grid.table("t", FIELD).ok()
+        with server.starving(BUILDERS):
+            with server.holding(BUILDERS):
+                for name in ["t"] * puts + ["new"]:
+                    assert grid.table(name, OTHER_FIELD, ASYNC).status == 202
+            table = eventually(lambda: "rejected" in (seen := grid.get().ok()["tables"][1]) and seen)
+            assert (table["state"], table["rejected"]["code"]) == ("ready", "out_of_memory")
+            assert time_of(grid.ask("flow", FLOW)) == (1, 2)
+            eventually(lambda: grid.get().ok()["tables"][0]["state"] == "failed")
+    with Server(store=any_store) as server:
+        grid = Map(server, grid.name)
+        assert time_of(grid.ask("flow", FLOW)) == (1, 2)
+        assert "rejected" not in grid.table("t", OTHER_FIELD).ok()
 
 
 def test_a_failed_repair_is_reported_and_tried_again(faulty, grid):

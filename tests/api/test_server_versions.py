@@ -3,7 +3,8 @@
 import pytest
 
 from navd import Map, Server
-from wire import FIELD, OPEN_GRID, Events, Wire, await_metric, eventually, in_threads, line_graph, metric, set_cell
+from wire import (FIELD, HEAVY_GRID, HEAVY_MATRIX, OPEN_GRID, Events, Wire, await_metric, eventually, in_threads,
+                  line_graph, metric, set_cell)
 
 
 @pytest.fixture(scope="module", params=["memory", "postgres"])
@@ -158,6 +159,25 @@ def test_a_batch_keeps_its_order_and_its_errors_apart(server):
     assert [each.get("cost") or each["error"]["code"] for each in results] == [
         7, "not_found", "invalid", "unknown_id", "invalid", "timeout", 4] * 100
     assert results[8]["error"]["pointer"] == "/queries/8/map"
+
+
+def test_a_batch_has_a_deadline_for_the_whole(server):
+    grid = server.put(HEAVY_GRID)
+    slow = [{"map": grid.name, "query": "matrix", **HEAVY_MATRIX}] * 50
+    waiting = {"map": grid.name, "query": "nearest", "point": [0, 0], "min_version": 9, "timeout_ms": 600000}
+    for queries in (slow, [waiting]):
+        results = server.call("POST", "/v1/batch", {"queries": queries, "timeout_ms": 100}).ok()["results"]
+        assert len(results) == len(queries) and all("whole batch" in each["error"]["detail"] for each in results)
+    quick = {**waiting, "min_version": 1}
+    results = server.call("POST", "/v1/batch", {"queries": [quick], "timeout_ms": 60000}).ok()["results"]
+    assert results[0]["version"] == 1
+    server.call("POST", "/v1/batch", {"queries": [quick], "timeout_ms": -1}).problem(400, "invalid")
+    server.call("DELETE", grid.url).ok()
+
+
+@pytest.mark.parametrize("parameters, status", [("map=any", 200), ("map=", 400), ("map=a/b", 400), ("mop=a", 400)])
+def test_a_batch_may_name_a_map_for_a_proxy(server, parameters, status):
+    assert server.call("POST", f"/v1/batch?{parameters}", {"queries": []}).status == status
 
 
 def test_only_the_waiting_queries_of_a_batch_see_a_later_version(server):
