@@ -139,8 +139,10 @@ static double direct_cost(const nav_junctions *junctions, nav_view *view, nav_sp
     for (nav_cell at = start, way; !same_cell(at, end); at = (nav_cell){at.x + way.x, at.y + way.y}) {
         way = heading(at, end);
         view->scratch->effort++;
-        bool on_junction = !own->one_cost && !same_cell(at, start) && nav_line_has(own->corners, at.y, at.x);
-        if (on_junction || !can_step(own, at, way.x, way.y))
+        bool uneven = !own->one_cost && !same_cell(at, start) &&
+                      (nav_network_cost(own, at) != nav_network_cost(own, start) ||
+                       nav_network_cost(own, at) != nav_network_cost(own, end));
+        if (uneven || !can_step(own, at, way.x, way.y))
             return INFINITY;
     }
     return cost_between(own, start, end);
