@@ -2,11 +2,13 @@ import pytest
 
 from cluster import Postgres
 from faults import FaultyServer
+from indexing import IndexingServer
 from navd import SHARED, Server
 
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="keep the maps of the usual servers in PostgreSQL")
+    parser.addoption("--index", choices=["on", "off"], help="give every map of the usual servers an index, or none")
 
 
 def usual_store(request):
@@ -21,7 +23,9 @@ def postgres():
 
 @pytest.fixture(scope="module")
 def server(request):
-    with Server("--idle-timeout", 3600, store=usual_store(request)) as running:
+    index = request.config.getoption("index")
+    flags = ["--no-index"] if index == "off" else []
+    with (IndexingServer if index == "on" else Server)("--idle-timeout", 3600, *flags, store=usual_store(request)) as running:
         yield running
 
 

@@ -79,6 +79,9 @@ KINDS |= {
     "corners": ON_ANY_WORLD | {"document": {"kind": "graph", "generate": "corners", "world": WORLD},
                                "edits": [{"op": "remove_obstacle", "id": "crate", "bridge": True}]},
 }
+INDEXED = {"tables": [{"type": "index"}], "queries": [
+    ("path", ACROSS), ("path", {"from": [1, 2], "to_any": [[7, 2], [4, 2]], "stop_within": 1}),
+    ("matrix", {"from": [[1, 2]], "to": [[7, 2], [7, 3]]})]}
 FILES = {"polyanya": "mesh\n3\n3 1\n0 0\n4 0\n4 3\n1 3 1 2 3 0 0 0\n",
          "movingai": "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", "dimacs": "p sp 3 2\na 1 2 5\na 2 3 1\n"}
 URL = "/v1/maps/m"
@@ -102,6 +105,11 @@ def requests_of(kind):
 
 CASES = [pytest.param(kind, request, id=f"{name}-{label}")
          for name, kind in KINDS.items() for label, request in requests_of(kind)]
+CASES += [pytest.param(kind | INDEXED, request, id=f"index-{name}-{label}")
+          for name, kind in [("lattice", KINDS["lattice"]), ("grid", KINDS["grid"]), ("mesh", KINDS["mesh"] | {
+              "document": {"kind": "mesh", "world": WORLD, "links": [{"id": "jump", "from": [1, 1], "to": [7, 1]}]}})]
+          for label, request in requests_of(kind | INDEXED) if label.startswith(("path", "matrix")) or
+          (label, name) == ("table0", "mesh")]
 CASES += [pytest.param(KINDS["grid"], ("PUT", f"{URL}?format={name}", text.encode()), id=name)
           for name, text in FILES.items()]
 CASES += [pytest.param(KINDS["grid"], ("PUT", f"{URL}?format={options}",

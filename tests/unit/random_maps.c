@@ -119,7 +119,7 @@ static nav_status scatter_blocks(void *context, nav_cell corner, nav_cell size, 
 
 nav_map *random_grid(grid_style style)
 {
-    nav_grid_layout layout = {style.width, style.height, .cell_size = 1, .moves = 8};
+    nav_grid_layout layout = {style.width, style.height, .cell_size = 1, .moves = style.moves ? style.moves : 8};
     nav_map *map = NULL;
     EXPECT_OK(nav_grid_create(&layout, scatter_blocks, &style, NULL, &limits, &map, &error));
     for (int i = 0; style.blocked > 0 && i < style.width * style.height / 200; i++)
@@ -198,4 +198,38 @@ double *slow_distances(nav_view *view, nav_node start)
     }
     nav_free(open);
     return distances;
+}
+
+double arc_cost(nav_view *view, nav_node from, nav_node to)
+{
+    nav_arcs arcs = nav_view_arcs(view, from);
+    size_t i = 0;
+    while (i < arcs.count && arcs.items[i].to != to)
+        i++;
+    EXPECT(i < arcs.count, "no step from %u to %u", from, to);
+    return arcs.items[i].cost;
+}
+
+/* A route on a grid may list only its turns. */
+static nav_node step_towards(const nav_map *map, nav_node from, nav_node to)
+{
+    const nav_grid *grid = nav_grid_of(map);
+    if (!grid)
+        return to;
+    nav_cell a = nav_grid_cell(grid, from), b = nav_grid_cell(grid, to);
+    return nav_grid_node(grid, a.x + (b.x > a.x) - (b.x < a.x), a.y + (b.y > a.y) - (b.y < a.y));
+}
+
+double walk_route(nav_view *view, nav_node at, const nav_route *route)
+{
+    double cost = 0;
+    EXPECT(route->nodes[0] == at, "");
+    for (size_t i = 1; i < route->count; i++) {
+        while (at != route->nodes[i]) {
+            nav_node next = step_towards(view->map, at, route->nodes[i]);
+            cost += arc_cost(view, at, next);
+            at = next;
+        }
+    }
+    return cost;
 }

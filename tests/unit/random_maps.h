@@ -20,6 +20,7 @@ typedef struct {
     double blocked; /* the share of single cells; some rectangles are blocked too, unless it is 0 */
     cost_style costs;
     bool walls;
+    int moves; /* 0 for 8 */
 } grid_style;
 
 /* Some patches are in the area "mud". */
@@ -29,3 +30,7 @@ nav_node random_node(nav_view *view);
 
 /* By node: the cheapest cost from `start` (to it, if the view is backward). The caller frees it. */
 double *slow_distances(nav_view *view, nav_node start);
+/* Of an arc that must be open. */
+double arc_cost(nav_view *view, nav_node from, nav_node to);
+/* What a route costs, step by step. It must begin at the given node, and take only steps that are open. */
+double walk_route(nav_view *view, nav_node at, const nav_route *route);

@@ -2,40 +2,6 @@
 #include "engine/search/steps.h"
 #include "tests/unit/random_maps.h"
 
-static double arc_cost(nav_view *view, nav_node from, nav_node to)
-{
-    nav_arcs arcs = nav_view_arcs(view, from);
-    size_t i = 0;
-    while (i < arcs.count && arcs.items[i].to != to)
-        i++;
-    EXPECT(i < arcs.count, "no step from %u to %u", from, to);
-    return arcs.items[i].cost;
-}
-
-/* A route on a grid may list only its turns. */
-static nav_node step_towards(const nav_map *map, nav_node from, nav_node to)
-{
-    const nav_grid *grid = nav_grid_of(map);
-    if (!grid)
-        return to;
-    nav_cell a = nav_grid_cell(grid, from), b = nav_grid_cell(grid, to);
-    return nav_grid_node(grid, a.x + (b.x > a.x) - (b.x < a.x), a.y + (b.y > a.y) - (b.y < a.y));
-}
-
-static double walk(nav_view *view, nav_node at, const nav_route *route)
-{
-    double cost = 0;
-    EXPECT(route->nodes[0] == at, "");
-    for (size_t i = 1; i < route->count; i++) {
-        while (at != route->nodes[i]) {
-            nav_node next = step_towards(view->map, at, route->nodes[i]);
-            cost += arc_cost(view, at, next);
-            at = next;
-        }
-    }
-    return cost;
-}
-
 typedef struct {
     nav_status (*run)(nav_search *search);
     double weight;
@@ -68,7 +34,7 @@ static void check_trips(const nav_map *map, const nav_filter *filter, contender 
         if (route->count == 0)
             continue;
         EXPECT(route->nodes[route->count - 1] == spots[route->goal].node, "");
-        EXPECT(close_to(walk(&view, start, route), route->cost, 1e-12), "");
+        EXPECT(close_to(walk_route(&view, start, route), route->cost, 1e-12), "");
         EXPECT(isinf(with.most_excess) || route->cost <= cheapest * with.most_excess * (1 + 1e-11), "%.17g for %.17g",
                route->cost, cheapest);
     }

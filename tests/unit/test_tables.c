@@ -2,9 +2,10 @@
 #include "proto/writer.h"
 #include "tests/unit/random_maps.h"
 
-enum { SAMPLES = 7 };
+enum { SAMPLES = 10 };
 
 static const grid_style terrain = {90, 70, 0.1, REAL_COSTS, true};
+static const grid_style patches = {30, 20, 0.02, TIED_COSTS};
 static const nav_map *subject;
 
 static double any_cost(uint32_t from, uint32_t to)
@@ -17,16 +18,20 @@ static double even_cost(uint32_t from, uint32_t to)
     return random_between(10, 21);
 }
 
-/* The first three take the three ways to a Floyd-Warshall table. */
+/* The first three take the three ways to a Floyd-Warshall table, and the last three those to an index. */
 static nav_table_spec *make_sample(int sample, nav_map **map)
 {
-    if (sample == 0 || sample == 3)
+    if (sample == 0 || sample == 3 || sample == 7)
         *map = random_graph(70, 100, TIED_COSTS);
+    else if (sample == 8)
+        *map = random_grid(patches);
     else
         *map = sample < 3 ? make_graph(130, sample == 1 ? any_cost : even_cost) : random_grid(terrain);
     subject = *map;
     if (sample < 3)
         return make_spec("{\"type\":\"floyd_warshall\"}");
+    if (sample >= 7)
+        return make_spec("{\"type\":\"index\"}");
     if (sample < 5)
         return make_spec("{\"type\":\"clusters\"}");
     return make_spec("{\"type\":\"fmm\",\"goals\":[[9,9],{\"box\":[[60,60],[70,66]]}],\"agent_radius\":%g}",
@@ -74,7 +79,9 @@ static nav_path path_by(const nav_table *table, nav_node from, nav_node to)
 {
     const nav_map *map = table->map;
     nav_context context = {.map = map, .limits = &limits, .scratch = &scratch};
-    context.field = context.all_pairs = context.clusters = table;
+    bool is_index = table->spec->type == NAV_INDEX_TABLE;
+    context.index = is_index ? table : NULL;
+    context.field = context.all_pairs = context.clusters = is_index ? NULL : table;
     nav_path_query query = nav_path_query_defaults();
     query.descends = table->spec->type == NAV_FMM_TABLE;
     for (int end = 0; end < 2 - query.descends; end++) {
@@ -82,7 +89,7 @@ static nav_path path_by(const nav_table *table, nav_node from, nav_node to)
         *(end ? &query.to : &query.from) = map->dimensions ? (nav_place){NULL, nav_map_position(map, node), 2}
                                                            : (nav_place){map->kind->node_id(map, node)};
     }
-    if (!query.descends)
+    if (!query.descends && !is_index)
         query.algorithm = table->spec->type == NAV_CLUSTERS_TABLE ? NAV_ASTAR : NAV_FLOYD_WARSHALL;
     if (table->spec->type == NAV_CLUSTERS_TABLE)
         query.heuristic = NAV_HEURISTIC_CLUSTER;
@@ -166,7 +173,7 @@ START_TEST(a_build_or_repair_that_fails_leaves_nothing_behind)
     nav_table *old = make_table(spec, map, NULL);
     for (int i = 0; i < 4; i++) {
         if (nav_grid_of(map))
-            edit_grid_at_random(&map, terrain);
+            edit_grid_at_random(&map, _i / 2 == 8 ? patches : terrain);
         else
             edit_graph_at_random(&map, REAL_COSTS);
     }
