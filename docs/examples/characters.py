@@ -102,7 +102,8 @@ def run_tick(navd: Navd, characters: list[Character], player: Point, tick: int) 
 def main(url: str = "http://localhost:7070", ticks: str = "600") -> None:
     navd = Navd(url)
     navd.call("PUT", f"/v1/maps/{MAP}", YARD)
-    characters = [Character("guard", True, [55, 36]), Character("hen", False, [40, 5]), Character("goat", False, [5, 28])]
+    characters = [Character("guard", True, [55, 36]), Character("hen", False, [40, 5]),
+                  Character("goat", False, [5, 28])]
     for tick in range(int(ticks)):
         player = [30 + 13 * math.cos(tick / 40), 20 + 11.5 * math.sin(tick / 40)]  # walks round the barn
         before = [character.mode for character in characters]

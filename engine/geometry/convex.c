@@ -28,11 +28,15 @@ nav_status nav_convex_clip(nav_point_list *ring, nav_point origin, nav_point nor
 
 nav_status nav_convex_clip_to_box(nav_point_list *ring, nav_box box)
 {
-    static const nav_point axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    for (int axis = 0; axis < 3; axis++) {
-        NAV_TRY(nav_convex_clip(ring, box.high, axes[axis]));
-        NAV_TRY(nav_convex_clip(ring, box.low, nav_minus((nav_point){0, 0, 0}, axes[axis])));
-    }
+    static const nav_point outwards[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}};
+    nav_box own = nav_box_empty();
+    for (size_t i = 0; i < ring->count; i++)
+        nav_box_include(&own, ring->items[i]);
+    nav_point above = nav_minus(own.high, box.high), below = nav_minus(box.low, own.low);
+    const double overhangs[] = {above.x, above.y, above.z, below.x, below.y, below.z};
+    for (int side = 0; side < 6; side++)
+        if (overhangs[side] > 0)
+            NAV_TRY(nav_convex_clip(ring, side < 3 ? box.high : box.low, outwards[side]));
     return NAV_OK;
 }
 

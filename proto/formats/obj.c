@@ -53,7 +53,7 @@ typedef struct {
 static nav_bytes next_word(nav_lines *lines)
 {
     nav_bytes word = nav_lines_word(lines);
-    while (nav_word_is(word, "\\") && lines->line.size == 0 && nav_lines_next(lines))
+    while (word.size == 1 && word.bytes[0] == '\\' && lines->line.size == 0 && nav_lines_next(lines))
         word = nav_lines_word(lines);
     const char *comment = memchr(word.bytes, '#', word.size);
     if (comment) {
@@ -92,15 +92,23 @@ static nav_status read_vertex(reading *run)
     return run->faces.vertices.count < INT32_MAX / 3 && NAV_PUSH(&run->faces.vertices, at) ? NAV_OK : NAV_NO_MEMORY;
 }
 
+/* The number before any slash. Most of a file is these, and they need none of strtod's care. */
+static bool read_corner(nav_bytes word, double *number)
+{
+    size_t first = word.bytes[0] == '-', end = first;
+    for (*number = 0; end < word.size && word.bytes[end] >= '0' && word.bytes[end] <= '9'; end++)
+        *number = 10 * *number + (word.bytes[end] - '0');
+    *number = first ? -*number : *number;
+    return end > first && (end == word.size || word.bytes[end] == '/');
+}
+
 static nav_status read_face(reading *run)
 {
     nav_faces *faces = &run->faces;
     nav_face face = {faces->corners.count, .cost = 1, .climb = run->climb};
     for (nav_bytes word; (word = next_word(&run->lines)).size > 0; face.count++) {
-        const char *slash = memchr(word.bytes, '/', word.size);
         double number;
-        if (!nav_text_to_number((nav_bytes){word.bytes, slash ? (size_t)(slash - word.bytes) : word.size}, &number) ||
-            number != floor(number))
+        if (!read_corner(word, &number))
             return NAV_FAIL(run->lines.error, NAV_MALFORMED,
                             "a face's corner is a vertex's number, as 7 or 7/1/1, not \"%.*s\"", NAV_QUOTED(word));
         double index = number < 0 ? (double)faces->vertices.count + number : number - 1;

@@ -42,8 +42,8 @@ class Maze:
 
     @staticmethod
     def at(cell, u, v):
-        x, y, heights = cell
-        return CELL * (x + u), CELL * (y + v), heights[0] + u * (heights[1] - heights[0]) + v * (heights[3] - heights[0])
+        x, y, (first, second, _, last) = cell
+        return CELL * (x + u), CELL * (y + v), first + u * (second - first) + v * (last - first)
 
     def document(self):
         vertices = [self.turned(self.at(cell, *corner)) for cell in self.cells for corner in SQUARE]
@@ -123,7 +123,8 @@ class Level:
         waves = [(random.uniform(0.05, 0.25), random.uniform(0.05, 0.25), random.uniform(0, 6)) for _ in range(4)]
 
         def ground(x, z):
-            return [x, round(sum(1.4 * math.sin(a * x + b * z * (-1) ** i + c) for i, (a, b, c) in enumerate(waves)), 3), z]
+            height = sum(1.4 * math.sin(a * x + b * z * (-1) ** i + c) for i, (a, b, c) in enumerate(waves))
+            return [x, round(height, 3), z]
 
         for x, z in itertools.product(range(0, side, 2), repeat=2):
             self.quad(ground(x, z), ground(x, z + 2), ground(x + 2, z + 2), ground(x + 2, z))
@@ -139,7 +140,8 @@ class Level:
 
     def peer(self, point_count=0, trips=()):
         """Recast's seconds; random points of its mesh; and for each trip Detour's seconds and length."""
-        rows = [[len(self.vertices), len(self.triangles)], *self.vertices, *self.triangles, *([*a, *b] for a, b in trips)]
+        rows = [[len(self.vertices), len(self.triangles)], *self.vertices, *self.triangles]
+        rows += [[*a, *b] for a, b in trips]
         text = "\n".join(" ".join(map(str, row)) for row in rows)
         command = [BUILD / "tests/peers/recast_level", str(point_count)]
         lines = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()

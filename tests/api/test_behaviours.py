@@ -16,7 +16,7 @@ from shapely.geometry import Point, box
 from level_model import Maze
 from models import Graph, Grid
 from navd import ROOT
-from world_model import SIDE, World
+from world_model import World
 
 ROOMS = {"bounds": [[0, 0], [20, 10]], "obstacles": [
     {"id": "wall", "box": [[10, 0], [11, 7]]}, {"id": "door", "box": [[10, 7], [11, 10]], "enabled": False}]}
@@ -42,7 +42,8 @@ def check_even_over(points, area):
 
 @pytest.mark.parametrize("start", [[5e5, 5e5], [0.5, 5e5], [0, 0]])
 def test_random_is_even_on_one_huge_polygon_and_beside_its_walls(server, start):
-    plain = server.put({"kind": "mesh", "vertices": [[0, 0], [1e6, 0], [1e6, 1e6], [0, 1e6]], "polygons": [[0, 1, 2, 3]]})
+    plain = server.put({"kind": "mesh", "vertices": [[0, 0], [1e6, 0], [1e6, 1e6], [0, 1e6]],
+                        "polygons": [[0, 1, 2, 3]]})
     points = plain.ask("random", {"from": start, "radius": 3, "count": 20000, "seed": 1})["points"]
     assert max(math.dist(point, start) for point in points) <= 3
     check_even_over(points, Point(start).buffer(3, 256).intersection(box(0, 0, 1e6, 1e6)))
@@ -76,8 +77,8 @@ def test_random_is_even_over_the_cells_that_can_be_reached(server, seed, filters
     network = grid.network(**filters)
     start = max(network.nodes[::7], key=lambda cell: len(network.costs_from(cell)))
     wanted = [cell for cell in network.costs_from(start) if math.dist(cell, start) <= 7]
-    points = server.put(grid.document()).ask("random", {"from": start, "radius": 7, "count": 6000, "seed": 3, **filters})
-    counts = collections.Counter(map(tuple, points["points"]))
+    members = {"from": start, "radius": 7, "count": 6000, "seed": 3, **filters}
+    counts = collections.Counter(map(tuple, server.put(grid.document()).ask("random", members)["points"]))
     assert set(counts) == set(wanted) and is_uniform(list(counts.values()))
 
 
@@ -103,8 +104,8 @@ def test_all_three_respect_doors_and_filters(server, kind):
 
     def crossings(**members):
         points = rooms.ask("random", {"from": start, "radius": 30, "count": 200, **members})["points"]
-        ends = [rooms.ask(query, {"from": start, "threats": threats, "max_cost": 30, **members}).get("path", [start])[-1]
-                for query in ("hide", "flee")]
+        members |= {"from": start, "threats": threats, "max_cost": 30}
+        ends = [rooms.ask(query, members).get("path", [start])[-1] for query in ("hide", "flee")]
         return [max(x for x, _ in points) > 10, ends[0][0] > 10, ends[1][0] > 10]
 
     assert crossings() == [True] * 3
@@ -161,7 +162,7 @@ def test_hide_and_flee_choose_the_best_cell(server, seed):
 
 def check_against_samples(target, start, threats, samples, max_cost, slack):
     """No sample is a cheaper hiding place, or further from the threats, than what is chosen."""
-    costs = np.array(target.ask("matrix", {"from": [start], "to": samples, "timeout_ms": 60000})["costs"][0], dtype=float)
+    costs = np.array(target.ask("matrix", {"from": [start], "to": samples, "timeout_ms": 60000})["costs"][0], float)
     within = [sample for sample, cost in zip(samples, costs) if cost <= max_cost]
     cover = costs[costs <= max_cost][are_hidden(target, threats, within)]
     members = {"from": start, "threats": threats, "max_cost": max_cost}
@@ -183,7 +184,7 @@ def test_no_place_in_a_world_is_better_to_hide_in_or_flee_to(server, seed, kind)
     world = World(Random(seed), 28, ("lattice", "star", "segment", "circle"), radius=0.5 * (seed == 3))
     for _ in range(6 * (kind == "several costs")):
         world.apply(world.new_region())
-    target = server.put(world.document(**{"kind": "quadtree", "cell_size": SIDE / 64} if kind == "quadtree" else {"kind": "mesh"}))
+    target = server.put(world.document(kind="quadtree" if kind == "quadtree" else "mesh"))
     for start in world.open_points(3, 1.5):
         def draw(radius, count):
             return target.ask("random", {"from": start, "radius": radius, "count": count, "seed": count})["points"]
@@ -215,11 +216,13 @@ def test_all_three_work_among_voxels(server):
     space = server.put({"kind": "voxel", "size": [9, 9, 9]})
     space.patch({"op": "set_cells", "rect": [[4, 0, 0], [4, 8, 5]], "blocked": True}).ok()
     start, threats = [3, 4, 4], [[0, 4, 4]]
-    counts = collections.Counter(map(tuple, space.ask("random", {"from": start, "radius": 2, "count": 3000, "seed": 1})["points"]))
+    points = space.ask("random", {"from": start, "radius": 2, "count": 3000, "seed": 1})["points"]
+    counts = collections.Counter(map(tuple, points))
     cells = [cell for cell in itertools.product(range(9), repeat=3) if cell[0] != 4 or cell[2] > 5]
     assert set(counts) == {cell for cell in cells if math.dist(cell, start) <= 2} and is_uniform(list(counts.values()))
     costs = np.array(space.ask("matrix", {"from": [start], "to": cells})["costs"][0])
-    assert space.ask("hide", {"from": start, "threats": threats})["cost"] == costs[are_hidden(space, threats, cells)].min()
+    cover = costs[are_hidden(space, threats, cells)]
+    assert space.ask("hide", {"from": start, "threats": threats})["cost"] == cover.min()
     end = space.ask("flee", {"from": start, "threats": threats, "max_cost": 6})["path"][-1]
     assert distance_from(threats, end) == max(distance_from(threats, c) for c, cost in zip(cells, costs) if cost <= 6)
 

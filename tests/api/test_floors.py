@@ -33,8 +33,8 @@ def test_paths_stay_on_the_ground_and_are_the_shortest_in_the_plan(server, seed)
     in_plan, along_ground = maze.lengths(places, 2), maze.lengths(places)
     pairs, queries = trips(maze, places, waypoints="all")
     ratios = []
-    for pair, query, exact, best in zip(pairs, queries, mesh.batch("path", [q | {"algorithm": "polyanya"} for q in queries]),
-                                        mesh.batch("path", queries)):
+    shortest = mesh.batch("path", [query | {"algorithm": "polyanya"} for query in queries])
+    for pair, query, exact, best in zip(pairs, queries, shortest, mesh.batch("path", queries)):
         assert 0.98 * in_plan[pair] < length_of(exact["path"], (0, 2 - seed % 2)) < in_plan[pair] + 1e-4
         for answer in (exact, best):
             maze.check_on_ground(answer["path"])
@@ -45,9 +45,9 @@ def test_paths_stay_on_the_ground_and_are_the_shortest_in_the_plan(server, seed)
     assert min(ratios) > 0.98 and statistics.mean(ratios) < 1.02
 
 
-@pytest.mark.parametrize("members", [{"algorithm": "astar"}, {"algorithm": "dfs"}, {"algorithm": "bfs", "smooth": "next"},
-                                     {"algorithm": "dfs", "smooth": "full"}, {"stop_within": 3},
-                                     {"partial": True, "max_cost": 7}])
+@pytest.mark.parametrize("members", [
+    {"algorithm": "astar"}, {"algorithm": "dfs"}, {"algorithm": "bfs", "smooth": "next"},
+    {"algorithm": "dfs", "smooth": "full"}, {"stop_within": 3}, {"partial": True, "max_cost": 7}])
 @pytest.mark.parametrize("seed", range(3))
 def test_every_option_keeps_to_the_ground(server, seed, members):
     maze = Maze(Random(seed), 150, up="yz"[seed % 2])
@@ -152,7 +152,7 @@ def test_a_link_joins_floors(server):
 
 
 def stairs(risers):
-    vertices = [[x, height, z] for step in range(4) for x, height in ((step, step / 2), (step + 1, step / 2)) for z in (0, 2)]
+    vertices = [[x, step / 2, z] for step in range(4) for x in (step, step + 1) for z in (0, 2)]
     faces = [[i, i + 1, i + 3, i + 2] for i in range(0, 14, 2 if risers else 4)]
     return {"kind": "mesh", "vertices": vertices, "polygons": faces}
 
@@ -179,7 +179,8 @@ def test_auto_goes_round_a_steep_hill(server):
     vertices = [[x, y, 9 * (x == 3 and y < 4)] for y in range(7) for x in range(7)]
     faces = [[7 * y + x, 7 * y + x + 1, 7 * y + x + 8, 7 * y + x + 7] for y in range(6) for x in range(6)]
     hill = server.put({"kind": "mesh", "up": "z", "vertices": vertices, "polygons": faces})
-    assert hill.path([0, 2, 0], [6, 2, 0], algorithm="polyanya")["cost"] > 22 > 9 > hill.path([0, 2, 0], [6, 2, 0])["cost"]
+    over, around = (hill.path([0, 2, 0], [6, 2, 0], algorithm=name)["cost"] for name in ("polyanya", "auto"))
+    assert over > 22 and around < 9
 
 
 def test_vertices_have_one_number_of_coordinates(server):

@@ -3,13 +3,14 @@
 import itertools
 import math
 import re
+import shutil
 from random import Random
 
 import pytest
 from pytest import approx
 
 from level_model import Level, beside_detour
-from navd import Server
+from navd import ROOT, Map, Server
 
 RAMP = "v 0 0 0\nv 4 0 0\nv 4 0 4\nv 0 0 4\nv 8 3 0\nv 8 3 4\nf 1 2 3 4\nf 2 5 6 3\n"
 BAKE = "?format=obj&bake=true"
@@ -24,9 +25,11 @@ def ramp_cost(server, text, options=""):
     RAMP, RAMP.replace("\n", "\r\n"), RAMP.replace("\n", "\r"), "\ufeff" + RAMP.strip(), RAMP.replace(" ", "\t  "),
     RAMP.replace("\n", " # note\n\n"), RAMP.replace("f 1 2", "f 1 \\\n 2"), RAMP.upper(),
     RAMP.replace(" 3 4\nf 1", " 3,0 4e0 1.0\nf 1"), re.sub("(v .*)", r"\1 0.5 0.5 0.5", RAMP),
-    "mtllib a b.mtl\no Floor\nvt 0 0\nvn 0 1 0\ns off\nusemtl stone\nl 1 2\n" + RAMP.replace("f 2 5 6 3", "f 2/1/1 5//1 6/1 3/9/9"),
+    "mtllib a b.mtl\no Floor\nvt 0 0\nvn 0 1 0\ns off\nusemtl stone\nl 1 2\n" +
+    RAMP.replace("f 2 5 6 3", "f 2/1/1 5//1 6/1 3/9/9"),
     "f 1 2 3 4\n" + RAMP.replace("f 1 2 3 4\n", ""),
-    "v 0 0 0\nv 4 0 0\nv 4 0 4\nv 0 0 4\nf -1 -2 -3 -4\nv 4 0 0.0001\nv 8 3 0\nv 8 3 4\nv 4 0 4\nf -4 -3 -2\nf -4 -2 -1\n",
+    "v 0 0 0\nv 4 0 0\nv 4 0 4\nv 0 0 4\nf -1 -2 -3 -4\n"
+    "v 4 0 0.0001\nv 8 3 0\nv 8 3 4\nv 4 0 4\nf -4 -3 -2\nf -4 -2 -1\n",
     b"# caf\xe9\n" + RAMP.encode()])
 def test_an_obj_file_reads_the_same_however_it_is_written(server, text):
     assert ramp_cost(server, text) == 9
@@ -35,13 +38,16 @@ def test_an_obj_file_reads_the_same_however_it_is_written(server, text):
 def test_a_face_may_be_large_and_concave(server):
     ring = [(r * math.cos(i * math.tau / 600), r * math.sin(i * math.tau / 600)) for i, r in enumerate([50, 49] * 300)]
     text = "".join(f"v {x} {y} {x / 2}\n" for x, y in ring) + "f " + " ".join(map(str, range(1, 601)))
-    assert server.put(text, parameters="?format=obj&up=z").path([-40, 0, -20], [40, 0, 20])["cost"] == approx(80 * 1.25 ** 0.5)
+    star = server.put(text, parameters="?format=obj&up=z")
+    assert star.path([-40, 0, -20], [40, 0, 20])["cost"] == approx(80 * 1.25 ** 0.5)
 
 
 @pytest.mark.parametrize("text, line, cause", [
-    (RAMP + "f 1 2 7\n", 9, "no vertex 7"), (RAMP + "f 0 1 2\n", 9, "count from 1"), ("v 1 2 3\nf -2 1 1\n", 2, "no vertex -2"),
-    (RAMP + "f 1 2\n", 9, "3 corners"), ("v 1 2\n" + RAMP, 1, "three numbers"), ("v 1 nan 2\n" + RAMP, 1, "three numbers"),
-    (RAMP + "f 1 2 x\n", 9, "vertex's number"), ("My level\n" + RAMP, 1, "comment"), ("v 0 0 0\nv 1 1 1\n", 2, "no faces"),
+    (RAMP + "f 1 2 7\n", 9, "no vertex 7"), (RAMP + "f 0 1 2\n", 9, "count from 1"),
+    ("v 1 2 3\nf -2 1 1\n", 2, "no vertex -2"), (RAMP + "f 1 2\n", 9, "3 corners"),
+    ("v 1 2\n" + RAMP, 1, "three numbers"), ("v 1 nan 2\n" + RAMP, 1, "three numbers"),
+    (RAMP + "f 1 2 x\n", 9, "vertex's number"), ("My level\n" + RAMP, 1, "comment"),
+    ("v 0 0 0\nv 1 1 1\n", 2, "no faces"),
     (RAMP + "f 1 3 2 4\n", 9, "crosses"), (RAMP.replace("\n", ""), 1, "curl -T")])
 def test_a_bad_obj_file_is_refused_with_its_line(server, text, line, cause):
     problem = server.call("PUT", "/v1/maps/bad?format=obj", text).json
@@ -61,7 +67,8 @@ def test_exported_navigation_meshes_load_with_their_own_islands(server, shared, 
     mesh, level = server.put(text, parameters="?format=obj"), Level.read(text)
     corners = [[tuple(level.vertices[i]) for i in triangle] for triangle in level.triangles]
     centres = [[sum(axis) / 3 for axis in zip(*triangle)] for triangle in corners]
-    neighbours = [(i, j) for i, j in itertools.combinations(range(faces), 2) if len(set(corners[i]) & set(corners[j])) == 2]
+    neighbours = [(i, j) for i, j in itertools.combinations(range(faces), 2)
+                  if len(set(corners[i]) & set(corners[j])) == 2]
     answers = mesh.batch("path", [{"from": centres[i], "to": centres[j]} for i, j in neighbours])
     assert len(corners) == faces and {answer["status"] for answer in answers} == {"ok"}
 
@@ -170,7 +177,8 @@ def test_stitched_parts_keep_their_costs_doors_and_links(server):
                        "links": [{"id": "hop", "from": [1, 3], "to": [3, 3], "cost": 1}],
                        "world": {"obstacles": [{"id": "door", "box": [[5, 0], [6, 4]], "enabled": False}]}})
     field = server.put({"kind": "mesh", "world": {"bounds": [[0, -5], [7, 9]]}})
-    zone = server.put({"kind": "mesh", "links": [{"id": "home", "from": [27, 3], "to": [0, 3], "cost": 2, "directed": True}],
+    home = {"id": "home", "from": [27, 3], "to": [0, 3], "cost": 2, "directed": True}
+    zone = server.put({"kind": "mesh", "links": [home],
                        "stitch": [{"map": room.name}, {"map": field.name, "offset": [10.0005, 0]},
                                   {"map": room.name, "offset": [17, 0]}]})
     server.call("DELETE", room.url).ok()
@@ -182,12 +190,25 @@ def test_stitched_parts_keep_their_costs_doors_and_links(server):
 
 
 def test_stitching_refuses_what_does_not_go_together(server):
-    ramp, flat = server.put(RAMP, parameters="?format=obj"), server.put({"kind": "mesh", "world": {"bounds": [[0, 0], [1, 1]]}})
+    ramp = server.put(RAMP, parameters="?format=obj")
+    flat = server.put({"kind": "mesh", "world": {"bounds": [[0, 0], [1, 1]]}})
     grid = server.put({"kind": "grid", "size": [1, 1]})
     for part, status, pointer in [({"map": "nowhere"}, 404, "map"), ({"map": grid.name}, 422, "map"),
-                                  ({"map": flat.name}, 400, "map"), ({"map": ramp.name, "offset": [1, 2]}, 400, "offset"),
+                                  ({"map": flat.name}, 400, "map"),
+                                  ({"map": ramp.name, "offset": [1, 2]}, 400, "offset"),
                                   ({"map": ramp.name, "offset": [1e9, 0, 0]}, 413, "offset")]:
         problem = server.call("PUT", "/v1/maps/bad", {"kind": "mesh", "stitch": [{"map": ramp.name}, part]}).json
         assert (problem["status"], problem["pointer"]) == (status, f"/stitch/1/{pointer}")
     higher = server.put({"kind": "mesh", "stitch": [{"map": ramp.name}, {"map": ramp.name, "offset": [8, 3, 0]}]})
     assert higher.path([0, 0, 2], [16, 6, 2])["cost"] == 18
+
+
+def test_a_store_with_levels_opens(store):
+    """The fixture has the house of level_model.py, baked, with a door upstairs; and RAMP with a degenerate face."""
+    shutil.copy(ROOT / "tests/api/fixtures/format-1-levels.db", store)
+    with Server(store=store) as server:
+        house, ramp = Map(server, "house"), Map(server, "ramp")
+        assert house.path(*UPSTAIRS)["reason"] == "disconnected"
+        house.patch({"op": "remove_obstacle", "id": "door"}).ok()
+        assert house.path(*UPSTAIRS)["cost"] == approx(36.405545)
+        assert ramp.path([0, 0, 2], [8, 3, 2])["cost"] == 9 and ramp.get().ok()["degenerate_faces"] == 1

@@ -2,8 +2,6 @@
 #include "engine/geometry/recast.h"
 #include "engine/maps/mesh/level.h"
 
-#include <stdlib.h>
-
 enum { TILE_CELLS = 128, STEPS_PER_CELL = 1024 };
 
 typedef struct {
@@ -11,7 +9,6 @@ typedef struct {
     const nav_deadline *deadline;
     nav_up up;
     nav_level level;
-    nav_box_tree *tree; /* of the level's triangles */
     int width, depth, columns;
     nav_recast_tile shared; /* what all tiles have alike */
     struct baked_tile *tiles;
@@ -21,7 +18,8 @@ typedef struct {
 
 typedef struct baked_tile {
     const baking *run;
-    int first_x, first_y; /* in cells */
+    int first_x, first_y;  /* in cells */
+    nav_indices triangles; /* in the file's order, which settles ties */
     nav_point_list ring;
     nav_faces faces;
     bool gave_up;
@@ -62,57 +60,63 @@ static bool add_polygon(void *context, const float (*corners)[3], size_t count)
     return keep_polygon(tile, ring, count) == NAV_OK;
 }
 
-static nav_status bake_triangles(baked_tile *tile, nav_recast_tile *job, const nav_indices *near)
+static nav_status bake_triangles(baked_tile *tile, nav_recast_tile *job)
 {
+    const nav_indices *near = &tile->triangles;
     const nav_level *level = &tile->run->level;
     int *triangles = nav_alloc(near->count, 3 * sizeof *triangles);
-    bool *walkable = nav_alloc(near->count, sizeof *walkable), any_walkable = false;
+    bool *walkable = nav_alloc(near->count, sizeof *walkable);
     for (size_t i = 0; triangles && walkable && i < near->count; i++) {
         memcpy(triangles + 3 * i, level->corners.items + 3 * (size_t)near->items[i], 3 * sizeof *triangles);
-        any_walkable |= walkable[i] = level->walkable.items[near->items[i]];
+        walkable[i] = level->walkable.items[near->items[i]];
     }
     job->triangles = triangles;
     job->walkable = walkable;
     job->triangle_count = (int)near->count;
-    nav_recast_outcome outcome = !triangles || !walkable ? NAV_RECAST_NO_MEMORY
-                                 : any_walkable          ? nav_recast_bake(job)
-                                                         : NAV_RECAST_DONE;
+    nav_recast_outcome outcome = triangles && walkable ? nav_recast_bake(job) : NAV_RECAST_NO_MEMORY;
     nav_free(triangles);
     nav_free(walkable);
     tile->gave_up = outcome == NAV_RECAST_GAVE_UP;
     return tile->gave_up ? NAV_INVALID : outcome == NAV_RECAST_DONE ? NAV_OK : NAV_NO_MEMORY;
 }
 
+/* Recast works on every cell, so along each axis a tile shrinks to what may be walkable. Returns the cells left. */
+static int trim(const baking *run, double from, double to, int cells, int *first)
+{
+    double size = run->options->cell_size, end = nav_min(*first + TILE_CELLS, cells);
+    *first = (int)nav_clamp(floor(from / size) - 1, *first, end);
+    return (int)nav_clamp(ceil(to / size) + 1, *first, end) - *first;
+}
+
 static nav_status bake_tile(const baking *run, baked_tile *tile)
 {
     nav_recast_tile job = run->shared;
     job.context = tile;
-    job.width = run->width - tile->first_x < TILE_CELLS ? run->width - tile->first_x : TILE_CELLS;
-    job.depth = run->depth - tile->first_y < TILE_CELLS ? run->depth - tile->first_y : TILE_CELLS;
+    nav_rect walkable = nav_rect_empty();
+    for (size_t i = 0; i < tile->triangles.count; i++)
+        if (run->level.walkable.items[tile->triangles.items[i]])
+            walkable = nav_rect_union(walkable, run->level.rects.items[tile->triangles.items[i]]);
+    nav_point low = run->level.bounds.low;
+    job.width = trim(run, walkable.left - low.x, walkable.right - low.x, run->width, &tile->first_x);
+    job.depth = trim(run, walkable.bottom - low.y, walkable.top - low.y, run->depth, &tile->first_y);
+    if (job.width <= 0 || job.depth <= 0)
+        return NAV_OK;
     job.low[0] += (float)(tile->first_x - job.border) * job.cell_size;
     job.low[2] += (float)(tile->first_y - job.border) * job.cell_size;
     job.high[0] = job.low[0] + (float)(job.width + 2 * job.border) * job.cell_size;
     job.high[2] = job.low[2] + (float)(job.depth + 2 * job.border) * job.cell_size;
-    nav_point origin = run->level.origin;
-    nav_rect reach = {origin.x + job.low[0], origin.y + job.low[2], origin.x + job.high[0], origin.y + job.high[2]};
-    nav_indices near = {0};
-    nav_status status = nav_box_tree_find(run->tree, reach, &near);
-    if (status == NAV_OK && near.count > 0) {
-        qsort(near.items, near.count, sizeof *near.items, nav_compare_nodes); /* the file's order settles ties */
-        status = bake_triangles(tile, &job, &near);
-    }
-    nav_free(near.items);
-    return status;
+    return bake_triangles(tile, &job);
 }
 
 static void bake_task(void *argument, size_t index)
 {
     baking *run = argument;
     baked_tile *tile = &run->tiles[index];
-    *tile = (baked_tile){run, (int)index % run->columns * TILE_CELLS, (int)index / run->columns * TILE_CELLS};
+    tile->run = run;
+    tile->first_x = (int)index % run->columns * TILE_CELLS;
+    tile->first_y = (int)index / run->columns * TILE_CELLS;
     nav_status status = run->status == NAV_OK ? nav_deadline_check(run->deadline) : run->status;
-    status = status == NAV_OK ? bake_tile(run, tile) : status;
-    nav_free(tile->ring.items);
+    status = status == NAV_OK && tile->triangles.count ? bake_tile(run, tile) : status;
     if (status != NAV_OK)
         run->status = status;
 }
@@ -211,16 +215,43 @@ static nav_status gather(const baking *run, nav_faces *ground, nav_error *error)
     return ground->faces.count ? NAV_OK : explain_no_ground(run, error);
 }
 
-static nav_status find_ground(baking *run, nav_threads threads, const nav_limits *limits, nav_faces *ground,
-                              nav_error *error)
+/* The first and last tile, along one axis, whose border reaches an interval that is measured from the low bound. */
+static void find_tiles(const baking *run, double from, double to, int cells, int range[2])
+{
+    double size = run->options->cell_size, reach = run->shared.border + 1;
+    int last = (cells - 1) / TILE_CELLS;
+    range[0] = (int)nav_clamp(floor((from / size - reach) / TILE_CELLS), 0, last + 1);
+    range[1] = (int)nav_clamp(floor((to / size + reach) / TILE_CELLS), -1, last);
+}
+
+static nav_status deal_triangles(baking *run, nav_scratch *scratch)
+{
+    nav_point low = run->level.bounds.low;
+    for (uint32_t i = 0; i < run->level.rects.count; i++) {
+        nav_rect rect = run->level.rects.items[i];
+        int columns[2], rows[2];
+        find_tiles(run, rect.left - low.x, rect.right - low.x, run->width, columns);
+        find_tiles(run, rect.bottom - low.y, rect.top - low.y, run->depth, rows);
+        for (int row = rows[0]; row <= rows[1]; row++) {
+            for (int column = columns[0]; column <= columns[1]; column++)
+                if (!NAV_PUSH(&run->tiles[row * run->columns + column].triangles, i))
+                    return NAV_NO_MEMORY;
+            NAV_TRY(nav_scratch_spend(scratch, (size_t)(columns[1] - columns[0] + 2)));
+        }
+    }
+    return NAV_OK;
+}
+
+static nav_status find_ground(baking *run, nav_threads threads, const nav_limits *limits, nav_scratch *scratch,
+                              nav_faces *ground, nav_error *error)
 {
     NAV_TRY(lay_out(run, limits, error));
     size_t count = (size_t)run->columns * (size_t)((run->depth + TILE_CELLS - 1) / TILE_CELLS);
-    run->tree = nav_box_tree_create(run->level.rects.items, run->level.rects.count);
-    run->tiles = nav_alloc(count, sizeof *run->tiles);
-    if (!run->tree || !run->tiles)
+    run->tiles = nav_alloc_zeroed(count, sizeof *run->tiles);
+    if (!run->tiles)
         return NAV_NO_MEMORY;
     run->tile_count = count;
+    NAV_TRY(deal_triangles(run, scratch));
     nav_parallel_for(threads, count, bake_task, run);
     return gather(run, ground, error);
 }
@@ -231,11 +262,13 @@ nav_status nav_mesh_bake(const nav_faces *level, const nav_bake_options *options
     baking run = {options, &scratch->deadline, level->up};
     nav_faces ground = {0};
     nav_status status = nav_level_init(&run.level, level, options, scratch, error);
-    status = status == NAV_OK ? find_ground(&run, threads, limits, &ground, error) : status;
-    for (size_t i = 0; i < run.tile_count; i++)
+    status = status == NAV_OK ? find_ground(&run, threads, limits, scratch, &ground, error) : status;
+    for (size_t i = 0; i < run.tile_count; i++) {
         nav_faces_finish(&run.tiles[i].faces);
+        nav_free(run.tiles[i].triangles.items);
+        nav_free(run.tiles[i].ring.items);
+    }
     nav_free(run.tiles);
-    nav_chunk_release(run.tree);
     nav_level_finish(&run.level);
     size_t unused;
     status = status == NAV_OK ? nav_mesh_create(&ground, limits, scratch, map, &unused, error) : status;

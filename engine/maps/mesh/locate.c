@@ -74,6 +74,11 @@ static void visit_tile(void *context, uint32_t index)
     const nav_mesh_tile *tile = nav_tile_at(&mesh->tiles, index);
     nav_rect at = nav_rect_between(around->point, around->point), reach = nav_rect_grown(at, around->radius);
     for (uint32_t place = 0; place < tile->count; place++) {
+        if (place % NAV_POLYGONS_PER_GROUP == 0 &&
+            !nav_rects_touch(tile->group_bounds[place / NAV_POLYGONS_PER_GROUP], reach)) {
+            place += NAV_POLYGONS_PER_GROUP - 1;
+            continue;
+        }
         const nav_polygon *polygon = &tile->polygons[place];
         if (!nav_rects_touch(polygon->bounds, reach) || nav_polygon_cost(around->view, polygon) == INFINITY)
             continue;

@@ -52,11 +52,14 @@ typedef struct {
     double climb;          /* sides that meet in the plan join across a step that both their polygons can climb */
 } nav_polygon;
 
-/* A chunk. The sides follow the polygons, and the neighbours follow the sides. */
+enum { NAV_POLYGONS_PER_GROUP = 8 };
+
+/* A chunk. The groups' bounds follow the polygons, then the sides, then the neighbours. */
 typedef struct {
     nav_chunk chunk;
     uint32_t count;
     nav_rect bounds;
+    const nav_rect *group_bounds; /* of each run of polygons, which lie near one another */
     /* What lies beyond the sides, packed so that a walk over the whole mesh stays in cache. A polygon's neighbours
      * run from its entry in `first_neighbour` to the next entry. */
     const uint32_t *first_neighbour;

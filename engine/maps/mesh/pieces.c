@@ -85,19 +85,24 @@ nav_status nav_pieces_pack(nav_pieces *pieces, bool linked, nav_chunks *tiles, u
 {
     if (index >= tiles->count)
         NAV_TRY(nav_chunks_resize(tiles, index + 1));
+    size_t groups = (pieces->faces.count + NAV_POLYGONS_PER_GROUP - 1) / NAV_POLYGONS_PER_GROUP;
     size_t lists = linked ? (pieces->faces.count + 1 + pieces->sides.count) * sizeof(uint32_t) : 0;
     nav_mesh_tile *tile = nav_chunk_create(sizeof *tile + pieces->faces.count * sizeof(nav_polygon) +
-                                           pieces->sides.count * sizeof(nav_side) + lists);
+                                           pieces->sides.count * sizeof(nav_side) + groups * sizeof(nav_rect) + lists);
     if (!tile)
         return NAV_NO_MEMORY;
     tile->count = (uint32_t)pieces->faces.count;
     tile->bounds = nav_rect_empty();
-    nav_side *sides = (nav_side *)(tile->polygons + tile->count);
+    nav_rect *group_bounds = (nav_rect *)(tile->polygons + tile->count);
+    nav_side *sides = (nav_side *)(group_bounds + groups);
+    tile->group_bounds = group_bounds;
     for (uint32_t i = 0; i < tile->count; i++) {
         const nav_piece *face = &pieces->faces.items[i];
         memcpy(sides + face->first, pieces->sides.items + face->first, face->count * sizeof *sides);
         tile->polygons[i] = measure(face, sides + face->first);
-        tile->bounds = nav_rect_union(tile->bounds, tile->polygons[i].bounds);
+        nav_rect own = tile->polygons[i].bounds, *group = &group_bounds[i / NAV_POLYGONS_PER_GROUP];
+        *group = i % NAV_POLYGONS_PER_GROUP ? nav_rect_union(*group, own) : own;
+        tile->bounds = nav_rect_union(tile->bounds, own);
     }
     tile->first_neighbour = tile->neighbours = NULL;
     if (linked)

@@ -17,6 +17,8 @@ static uint32_t clip(const nav_ray_walk *line, const nav_polygon *polygon, doubl
         nav_point start = polygon->sides[side].at,
                   edge = nav_minus(polygon->sides[nav_side_after(polygon, side)].at, start);
         double inside = nav_cross(edge, nav_minus(line->from, start)), rate = nav_cross(edge, line->along);
+        if (inside >= 0 && inside + rate >= 0)
+            continue;
         double allowance = slack * sqrt(nav_dot(edge, edge));
         if (inside >= -allowance && inside + rate >= -allowance)
             continue;
@@ -103,11 +105,12 @@ static void follow_into(nav_ray_walk *line, size_t index)
         line->furthest = stretch->node;
     }
     double entered_at = stretch->entered_at;
+    nav_node behind = state->stretches[stretch->entered_from].node;
     for (uint32_t side = 0; side < polygon->count; side++) {
         nav_point a = polygon->sides[side].at, b = polygon->sides[nav_side_after(polygon, side)].at;
         double share = entered_at;
-        if (nav_mesh_is_open(line->view, polygon->sides[side].beyond) && passes(line, a, b) &&
-            meets_ahead(line, a, b, &share))
+        if (polygon->sides[side].beyond != behind && nav_mesh_is_open(line->view, polygon->sides[side].beyond) &&
+            passes(line, a, b) && meets_ahead(line, a, b, &share))
             add_polygon(line, polygon->sides[side].beyond, index, share);
     }
     nav_view_spend(line->view, 4 * polygon->count);
