@@ -82,6 +82,21 @@ KINDS |= {
 INDEXED = {"tables": [{"type": "index"}], "queries": [
     ("path", ACROSS), ("path", {"from": [1, 2], "to_any": [[7, 2], [4, 2]], "stop_within": 1}),
     ("matrix", {"from": [[1, 2]], "to": [[7, 2], [7, 3]]})]}
+UP = {"from": [1, 1, 0], "to": [7, 3, 2]}
+KINDS["floors"] = {
+    "document": (ROOT / "tests/fuzz/seeds/map/stairs.json").read_text(),
+    "tables": [],
+    "edits": [{"op": "add_region", "id": "ice", "box": [[4, 2], [8, 4]], "heights": [1, 2], "cost": 3}],
+    "connected": UP,
+    "queries": [
+        ("path", UP | {"waypoints": "all", "smooth": "full"}),
+        ("random", {"from": [1, 1, 0], "radius": 6, "count": 3, "seed": 1, "forbid": ["water"]}),
+        ("hide", {"from": [1, 1, 0], "threats": [[1, 3, 0], [3, 3, 0]]}),
+        ("flee", {"from": [1, 1, 0], "threats": [[1, 3, 0], [3, 3, 0]], "max_cost": 6}),
+    ],
+}
+KINDS["grid"]["queries"] += [("random", {"from": [0, 0], "radius": 6, "seed": 1, "forbid": ["water"]}),
+                             ("hide", {"from": [3, 0], "threats": [[5, 0]]})]
 FILES = {"polyanya": "mesh\n3\n3 1\n0 0\n4 0\n4 3\n1 3 1 2 3 0 0 0\n",
          "movingai": "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", "dimacs": "p sp 3 2\na 1 2 5\na 2 3 1\n"}
 URL = "/v1/maps/m"
@@ -114,7 +129,10 @@ CASES += [pytest.param(KINDS["grid"], ("PUT", f"{URL}?format={name}", text.encod
           for name, text in FILES.items()]
 CASES += [pytest.param(KINDS["grid"], ("PUT", f"{URL}?format={options}",
                                        (ROOT / "tests/fuzz/seeds/map" / name).read_bytes()), id=name)
-          for name, options in [("roads.csv", "csv"), ("greys.png", "png"), ("level.tmj", "tiled&layer=walls")]]
+          for name, options in [("roads.csv", "csv"), ("greys.png", "png"), ("ramp.obj", "obj"),
+                                ("ramp.obj", "obj&bake=true"), ("level.tmj", "tiled&layer=walls")]]
+CASES += [pytest.param(KINDS["floors"], ("PUT", "/v1/maps/new", {
+    "kind": "mesh", "stitch": [{"map": "m"}, {"map": "m", "offset": [0, 4, 0]}]}), id="stitch")]
 
 
 def reset(server, kind):
