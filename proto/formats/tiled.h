@@ -26,10 +26,11 @@ json_t *nav_tiled_tileset(const nav_tiled *map, uint32_t gid);
 /* Adds a layer's objects, moved by `offset` pixels, to the obstacles. */
 nav_status nav_tiled_add_objects(nav_tiled *map, json_t *layer, nav_point offset);
 
-/* 0 if it is absent, as Tiled leaves out what is at its default. */
+/* 0 if it is absent, as Tiled leaves out what is at its default; NaN if it is no number. */
 static inline double nav_tiled_number(json_t *object, const char *name)
 {
-    return json_number_value(json_object_get(object, name));
+    json_t *value = json_object_get(object, name);
+    return !value || json_is_number(value) ? json_number_value(value) : NAN;
 }
 
 /* Empty if it is absent. */

@@ -52,12 +52,13 @@ static json_t *place_vertex(const placing *run, json_t *vertices, size_t index)
 /* An object of several parts has the ids 7.1, 7.2 and so on. */
 static nav_status add(const placing *run, size_t part, const char *shape, json_t *points)
 {
-    json_t *obstacle = json_pack("{so}", shape, points), *id = json_object_get(run->object, "id");
+    json_t *obstacle = json_pack("{so}", shape, points);
     if (!obstacle)
-        return NAV_FAIL(run->map->in.error, NAV_INVALID, "has a coordinate that is too large");
+        return NAV_FAIL(run->map->in.error, NAV_INVALID, "has a position, size or rotation that is not a number");
+    double id = nav_tiled_number(run->object, "id");
     char name[48];
-    snprintf(name, sizeof name, part ? "%lld.%zu" : "%lld", json_integer_value(id), part);
-    if (json_integer_value(id) > 0)
+    snprintf(name, sizeof name, part ? "%.15g.%zu" : "%.15g", id, part);
+    if (id > 0)
         json_object_set_new(obstacle, "id", json_string(name));
     run->map->obstacles = run->map->obstacles ? run->map->obstacles : json_array();
     json_array_append_new(run->map->obstacles, obstacle);
@@ -94,7 +95,7 @@ static nav_status add_ellipse(const placing *run, double width, double height)
 /* Where a tile object's position lies in its picture, as shares of the width and height. */
 static nav_point anchor_of_tile(const placing *run)
 {
-    uint32_t gid = (uint32_t)json_integer_value(json_object_get(run->object, "gid")) & NAV_TILED_GID_MASK;
+    uint32_t gid = (uint32_t)nav_clamp(nav_tiled_number(run->object, "gid"), 0, UINT32_MAX) & NAV_TILED_GID_MASK;
     const char *side = nav_tiled_text(nav_tiled_tileset(run->map, gid), "objectalignment");
     if (!*side || strcmp(side, "unspecified") == 0)
         side = run->map->isometric ? "bottom" : "bottomleft";

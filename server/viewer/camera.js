@@ -29,7 +29,7 @@ export function inSight() {
 /** @param {Box} bounds */
 export function fit([low, high]) {
   const [across, down] = [high[0] - low[0], high[1] - low[1]];
-  const scale = Math.min(Math.max(camera.width - 80, 50) / across, Math.max(camera.height - 150, 50) / down);
+  const scale = Math.min(Math.max(camera.width - 120, 50) / across, Math.max(camera.height - 170, 50) / down);
   camera.scale = camera.fittedScale = Number.isFinite(scale) ? scale : 40;
   [camera.x, camera.y] = [low[0] + across / 2, low[1] + down / 2];
 }

@@ -51,15 +51,20 @@ export const refreshMap = oneAtATime(async () => {
   }
 });
 
-/** @param {string} name empty for none @param {Partial<typeof state>} members */
-export function openMap(name, members = {}) {
+/** A browser has only six connections to a server, so a tab that is out of sight gives up its stream. */
+function watchIfVisible() {
   watching.abort();
   watching = new AbortController();
+  if (state.name && !document.hidden) watch(state.name, watching.signal, refreshMap);
+}
+
+/** @param {string} name empty for none @param {Partial<typeof state>} members */
+export function openMap(name, members = {}) {
   stopRace();
   forgetGround();
   const fresh = { table: '', from: null, to: null, path: null, draft: null, algorithm: 'auto', smooth: 'none', tool: 'Path' };
   changed({ name, summary: null, scene: null, ...fresh, ...members });
-  if (name) watch(name, watching.signal, refreshMap);
+  watchIfVisible();
   refreshMap();
 }
 
@@ -132,6 +137,7 @@ export async function startSession() {
     clearTimeout(addressTimer); // browsers limit how often it may change
     addressTimer = setTimeout(keepAddress, 200);
   });
+  document.addEventListener('visibilitychange', watchIfVisible);
   addEventListener('hashchange', followAddress);
   followAddress();
   // Tables and the list of maps have no events.

@@ -58,7 +58,7 @@ function drawPath(scene) {
     if (shown) stroke(pen, '#fff', 6.5);
     stroke(pen, PATH, shown ? 3.5 : 2, shown ? [] : [2, 6]);
   }
-  for (const [place, colour] of /** @type {const} */ ([[state.from, START], [state.to, PATH]])) {
+  for (const [place, colour] of /** @type {const} */ ([[state.from, START], [state.to ?? path?.at(-1) ?? null, PATH]])) {
     const at = scene.locate(place);
     if (!at) continue;
     pen.beginPath();

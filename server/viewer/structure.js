@@ -70,7 +70,7 @@ function drawPolygons(pen, scene, level) {
       pen.beginPath();
     }
   }
-  stroke(pen, `${BLOCKED}38`, 1);
+  stroke(pen, `${BLOCKED}26`, 1);
 }
 
 /** @param {Pen} pen @param {{a: Plan, b: Plan, directed?: boolean}} line */

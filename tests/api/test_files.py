@@ -227,7 +227,7 @@ def test_objects_block_the_cells_that_they_overlap(server):
 
 @pytest.mark.parametrize("orientation, width", [("orthogonal", 16), ("isometric", 8)])
 def test_an_object_is_an_obstacle_under_its_id(server, orientation, width):
-    door = {"id": 12, "x": width, "y": 0, "width": width, "height": 16}
+    door = {"id": 12.0, "x": width, "y": 0, "width": width, "height": 16}
     grid = server.put(tiled(objects(door), orientation=orientation), parameters="?format=tiled&layer=things")
     assert blocked_cells(grid) == {(1, 0), (1, 1)}
     grid.patch({"op": "remove_obstacle", "id": 12}).ok()
@@ -254,6 +254,7 @@ def test_a_polygon_that_crosses_itself_blocks_too(server):
     ("&layer=a", tiled(tiles("a", WALLS), width=1e6, height=1e6), 413, "max-cells"),
     ("&layer=things", tiled(objects({"template": "door.tx"})), 422, "Detach"),
     ("&layer=things", tiled(objects({"id": 31, "x": 1e30})), 413, "max-magnitude"),
+    ("&layer=things", tiled(objects({"width": "16", "height": 8})), 400, "not a number"),
     ("&layer=a", '<?xml version="1.0"?>\n<map>', 400, "JSON"),
     ("&layer=a", '{"kind":"grid"}', 400, "not a map from Tiled"),
 ], ids=lambda value: value if isinstance(value, str) and len(value) < 24 else "")
