@@ -16,7 +16,7 @@ def test_the_man_page_has_every_flag_but_the_limits():
 def test_the_wrk_script_sends_every_sort_of_request_and_none_is_refused(server):
     town = server.put((ROOT / "server/demo/town.json").read_bytes(), "load")
     town.table("gate", FIELD).ok()
-    command = ["wrk", "-t1", "-c1", "-d1s", "--timeout", "60s", "-s", ROOT / "docs/examples/mixed.lua", server.url, "--",
+    command = ["wrk", "-t1", "-c1", "-d2s", "-s", ROOT / "docs/examples/mixed.lua", server.url, "--",
                "table=gate", "path=1", "flow=1", "raycast=1", "batch=1", "edit=1"]
     subprocess.run(command, capture_output=True, check=True)
     counted = re.findall(r'requests_total{route="(\w+)",status="(\d+)"}', server.call("GET", "/metrics").body.decode())
