@@ -17,11 +17,6 @@ static walk set_out(const nav_mesh_field *field, nav_view *view, nav_spot start)
     return (walk){field, view, way, start.node, way.rest, 4 * field->gates.count};
 }
 
-static bool has_arrived(const walk *run)
-{
-    return run->way.gate->type == NAV_GATE_GOAL_POINT || run->way.gate->type == NAV_GATE_GOAL_SHAPE;
-}
-
 /* Goes straight to a point, if that is on the polygon. */
 static bool step_to_point(walk *run, nav_node node, uint32_t point)
 {
@@ -97,7 +92,7 @@ bool nav_mesh_field_sample(const void *state, nav_view *view, nav_spot spot, dou
         return false;
     /* A point that is on a gate, but for the rounding of an answer, takes its direction from the way on. */
     double near = nav_max(2e-6, 4 * mesh->noise);
-    while (!has_arrived(&run) && run.way.gate->type != NAV_GATE_LANDING &&
+    while (!nav_gate_is_goal(run.way.gate) && run.way.gate->type != NAV_GATE_LANDING &&
            nav_distance(nav_flat(run.way.at), nav_mesh_plan(mesh, spot.point)) <= near)
         if (!step(&run))
             return false;
@@ -134,7 +129,7 @@ nav_status nav_mesh_field_descend(const void *state, nav_view *view, nav_spot st
     if (!NAV_ARENA_PUSH(&view->scratch->arena, &course, (nav_waypoint){start.point, .node = start.node}))
         return NAV_NO_MEMORY;
     NAV_TRY(add_waypoint(&run, &course));
-    while (!has_arrived(&run)) {
+    while (!nav_gate_is_goal(run.way.gate)) {
         if (!step(&run))
             return view->status;
         NAV_TRY(add_waypoint(&run, &course));

@@ -20,6 +20,11 @@ static inline uint32_t nav_polygon_number(const nav_mesh_field *field, nav_node 
     return field->first_of_tile[node >> shift] + (node & ((1U << shift) - 1));
 }
 
+static inline bool nav_gate_is_goal(const nav_gate *gate)
+{
+    return gate->type == NAV_GATE_GOAL_POINT || gate->type == NAV_GATE_GOAL_SHAPE;
+}
+
 /* A polygon that is being crossed. */
 typedef struct {
     const nav_mesh_field *field;
@@ -70,7 +75,7 @@ nav_wave nav_wave_at(const nav_crossing *crossing, const nav_gate *gate, uint32_
 /* Each gives an infinite time where the wave does not get to `from` that way. */
 nav_way nav_way_to_point(const nav_crossing *crossing, const nav_wave *wave, nav_point from);
 nav_way nav_way_through_arc(const nav_wave *wave, nav_point from);
-/* Replaces *best with each quicker way that ends at a time before `after->rest`, and not where `after` does. */
+/* Replaces *best with each quicker way that ends at a goal, or earlier than `after` does and somewhere else. */
 void nav_find_way(const nav_crossing *crossing, nav_point from, const nav_way *after, nav_way *best);
 /* The quickest way from a spot. */
 nav_way nav_way_from_spot(const nav_mesh_field *field, const nav_view *view, nav_spot spot);

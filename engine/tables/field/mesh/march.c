@@ -117,7 +117,7 @@ static nav_status run_march(marching *run)
         for (uint32_t point = gate->first; point < gate->first + gate->count; point++)
             run->points[point].gate = number;
         nav_way start = {0, gate->type == NAV_GATE_GOAL_SHAPE ? INFINITY : 0};
-        if (gate->type == NAV_GATE_GOAL_POINT || gate->type == NAV_GATE_GOAL_SHAPE)
+        if (nav_gate_is_goal(gate))
             NAV_TRY(offer(run, gate->first, &start, NAV_NO_POINT, 0));
     }
     return nav_front_advance(&run->front);

@@ -94,8 +94,18 @@ nav_way nav_way_to_point(const nav_crossing *crossing, const nav_wave *wave, nav
 static void keep_if_quicker(const nav_way *way, const nav_way *after, nav_way *best)
 {
     bool same = way->point == after->point && way->between == after->between;
-    if (way->time < best->time && way->rest < after->rest && !same)
+    if (way->time < best->time && (nav_gate_is_goal(way->gate) || (way->rest < after->rest && !same)))
         *best = *way;
+}
+
+/* No way by a gate's point, or by the arc after it, is earlier than that point's time less this. */
+static double slack_of(const nav_crossing *crossing, const nav_gate *gate, nav_point from)
+{
+    if (gate->type != NAV_GATE_SIDE)
+        return 0;
+    nav_point first = nav_on_polygon(crossing->polygon, gate->from), last = nav_on_polygon(crossing->polygon, gate->to);
+    double stretch = nav_distance(first, last) / (gate->count - 1);
+    return crossing->cost * (stretch - nav_distance(nav_nearest_on_segment(from, first, last), from));
 }
 
 void nav_find_way(const nav_crossing *crossing, nav_point from, const nav_way *after, nav_way *best)
@@ -103,9 +113,10 @@ void nav_find_way(const nav_crossing *crossing, nav_point from, const nav_way *a
     const nav_mesh_field *field = crossing->field;
     for (const uint32_t *listed = crossing->gates; listed < crossing->gates_end; listed++) {
         const nav_gate *gate = &field->gates.items[*listed];
+        double slack = slack_of(crossing, gate, from);
         for (uint32_t point = gate->first; gate->type != NAV_GATE_LANDING && point < gate->first + gate->count;
              point++) {
-            if (field->points[point].time == INFINITY)
+            if (field->points[point].time - slack >= best->time)
                 continue;
             nav_wave wave = nav_wave_at(crossing, gate, point);
             nav_way straight = nav_way_to_point(crossing, &wave, from), through = nav_way_through_arc(&wave, from);
