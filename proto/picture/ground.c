@@ -4,14 +4,60 @@
 
 enum { SURVEY_SIDE = 160, CONTOURS = 24 };
 
+static bool has_arrow(int x, int y)
+{
+    return x % NAV_ARROW_GAP == NAV_ARROW_GAP / 2 && y % NAV_ARROW_GAP == NAV_ARROW_GAP / 2;
+}
+
 static void sample_field(nav_plate *plate, int x, int y, nav_spot spot)
 {
     double time;
     nav_point direction = {0};
     bool reached = nav_field_sample(plate->field, plate->view, spot, NAV_ANY_HEADING, &time, &direction);
     plate->times[(size_t)y * plate->raster.width + x] = reached ? (float)time : INFINITY;
-    if (x % NAV_ARROW_GAP == NAV_ARROW_GAP / 2 && y % NAV_ARROW_GAP == NAV_ARROW_GAP / 2)
+    if (has_arrow(x, y))
         *nav_plate_arrow(plate, x, y) = reached ? nav_sketch_turn(&plate->sketch, direction) : (nav_point){0};
+}
+
+/* A pixel's time, from those at the centres of the rows of cells above and below it. */
+static float between_centres(const float *above, const float *below, int width, double column, double row)
+{
+    int left = (int)nav_max(floor(column), 0), right = (int)nav_min(floor(column) + 1, width - 1);
+    double across = column - floor(column), down = row - floor(row), sum = 0, total = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        float time = (corner / 2 ? below : above)[corner % 2 ? right : left];
+        double weight = (corner % 2 ? across : 1 - across) * (corner / 2 ? down : 1 - down);
+        sum += isinf(time) ? 0 : weight * time;
+        total += isinf(time) ? 0 : weight;
+    }
+    return isinf((down < 0.5 ? above : below)[across < 0.5 ? left : right]) ? INFINITY : (float)(sum / total);
+}
+
+/* A sample of a table with facing costs a hundred times that of another, so its times are read by rows instead. */
+static nav_status read_by_rows(nav_plate *plate)
+{
+    const nav_sketch *sketch = &plate->sketch;
+    const nav_raster *raster = &plate->raster;
+    int width = sketch->size[0];
+    float *rows = nav_arena_alloc(&raster->scratch->arena, 2 * (size_t)width, sizeof *rows);
+    if (!rows)
+        return NAV_NO_MEMORY;
+    double read = NAN;
+    for (int y = 0; y < raster->height; y++) {
+        double row = (nav_raster_point(raster, 0, y).y - sketch->origin.y) / sketch->cell_size;
+        for (int below = 0; below < 2 && floor(row) != read; below++)
+            nav_field_read_row(plate->field, plate->view, (int)nav_clamp(floor(row) + below, 0, sketch->size[1] - 1), 0,
+                               below ? rows + width : rows);
+        read = floor(row);
+        for (int x = 0; x < raster->width; x++) {
+            size_t index = (size_t)y * raster->width + x;
+            double column = (nav_raster_point(raster, x, y).x - sketch->origin.x) / sketch->cell_size;
+            if (raster->pixels[index] != NAV_BLOCKED_COLOUR)
+                plate->times[index] = between_centres(rows, rows + width, width, column, row);
+        }
+        NAV_TRY(nav_scratch_spend(raster->scratch, (size_t)width + raster->width));
+    }
+    return NAV_OK;
 }
 
 static nav_colour colour_of(const nav_map *map, double cost, nav_area area)
@@ -31,6 +77,7 @@ static nav_status fill_cells(nav_plate *plate)
     const nav_sketch *sketch = &plate->sketch;
     nav_raster *raster = &plate->raster;
     int layer = cell_along(sketch, 2, plate->level - sketch->origin.z);
+    bool by_rows = plate->field && plate->field->spec->turn_radius > 0;
     const nav_terrain *coloured = NULL;
     nav_colour colour = 0;
     for (int y = 0; y < raster->height && layer >= 0; y++) {
@@ -45,12 +92,12 @@ static nav_status fill_cells(nav_plate *plate)
             coloured = terrain;
             raster->pixels[(size_t)y * raster->width + x] = colour;
             at.z = sketch->origin.z + layer * sketch->cell_size;
-            if (plate->field)
+            if (plate->field && (!by_rows || has_arrow(x, y)))
                 sample_field(plate, x, y, sketch->map->kind->locate(plate->view, at));
         }
         NAV_TRY(nav_scratch_spend(raster->scratch, (size_t)raster->width));
     }
-    return NAV_OK;
+    return by_rows ? read_by_rows(plate) : NAV_OK;
 }
 
 static void fill_pixel(nav_plate *plate, int x, int y, nav_node node, const nav_polygon *polygon, nav_colour colour)

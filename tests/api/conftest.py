@@ -4,11 +4,26 @@ from cluster import Postgres
 from faults import FaultyServer
 from indexing import IndexingServer
 from navd import SHARED, Server
+from schema import check_reply
 
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="keep the maps of the usual servers in PostgreSQL")
     parser.addoption("--index", choices=["on", "off"], help="give every map of the usual servers an index, or none")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def replies_fit_the_schema():
+    unchecked = Server.call
+
+    def call(server, method, target, body=None, headers=None):
+        reply = unchecked(server, method, target, body, headers)
+        check_reply(method, target, reply)
+        return reply
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Server, "call", call)
+        yield
 
 
 def usual_store(request):

@@ -80,6 +80,18 @@ def test_a_field_has_one_colour_for_a_time_in_every_picture(server):
     assert (picture(grid, "table=t&from=30,3&to=30,18") == PATH).all(axis=-1)[:, :600].sum() == 0
 
 
+@pytest.mark.parametrize("document, members", [
+    ({"kind": "grid"}, {"turn_radius": 0.5}), ({"kind": "grid"}, {"compact": True}), ({"kind": "mesh"}, {})], ids=str)
+def test_each_sort_of_field_looks_much_like_the_plain_one(server, document, members):
+    pictures = []
+    for kind, more in ({"kind": "grid"}, {}), (document, members):
+        made = server.put(kind | {"world": WORLD})
+        made.table("t", {"type": "fmm", "goals": [[5.5, 5.5]]} | more).ok()
+        pictures.append(picture(made, "table=t&plain=true&bounds=-2,-2&bounds=42,22&width=200"))
+    differences = abs(pictures[0] - pictures[1]).max(axis=-1)[is_open(pictures[0])]
+    assert numpy.median(differences) < 12 and abs(pictures[1][30, 30] - pictures[1][80, 180]).max() > 80
+
+
 def test_a_level_picks_a_slice_or_cuts_floors_away(server):
     voxels = server.put({"kind": "voxel", "layers": [["#.."], [".#."], ["..#"]], "origin": [0, 0, 10], "cell_size": 2})
     slices = [is_open(picture(voxels, f"width=3&level={z}"))[0].tolist() for z in (10, 12, 14.9)]

@@ -112,6 +112,9 @@ def requests_of(kind):
                     {"Idempotency-Key": "k"})
     yield "delete", ("DELETE", URL)
     yield "export", ("GET", URL + "/export")
+    yield "geometry", ("GET", URL + "/geometry")
+    shows_field = any(table["type"] == "fmm" for table in kind["tables"][:1])
+    yield "image", ("GET", URL + "/image.png?width=40" + "&table=t" * shows_field)
     for index, (query, members) in enumerate(kind["queries"]):
         yield f"{query}{index}", ("POST", f"{URL}/{query}", members)
     yield "batch", ("POST", "/v1/batch", {"queries": [{"map": "m", "query": query, **members}
@@ -155,6 +158,8 @@ def contents(server):
 
 def answers(reply):
     """Without versions, which differ from one attempt to the next."""
+    if reply.headers["Content-Type"] == "image/png":
+        return [reply.body]
     return [{**each, "version": 0} for each in reply.json.get("results", [reply.json])]
 
 

@@ -163,7 +163,9 @@ void fuzz_ask(const nav_query *query)
         if (!fuzz_succeeded(nav_choose_source(&fuzz.server, query, pin, &source, &fuzz.error)) || !source.ready)
             continue;
         source.context.scratch = &fuzz.scratch;
-        if (fuzz_succeeded(nav_query_answer(&source.context, query, source.version, &answer, &fuzz.error)))
+        if (query->type->is_download)
+            fuzz_succeeded(query->type->answer(&source.context, query, &answer, &fuzz.error));
+        else if (fuzz_succeeded(nav_query_answer(&source.context, query, source.version, &answer, &fuzz.error)))
             require_json(&answer);
         nav_free(answer.bytes);
     }

@@ -14,6 +14,10 @@ static void try_method(nav_bytes input, const char *method)
     json_t *object = NULL;
     nav_query query;
     const nav_format *format = NULL;
+    if (routed == NAV_OK && strcmp(request->route->name, "image") == 0)
+        request->query = &nav_image_download;
+    if (routed == NAV_OK && strcmp(request->route->name, "geometry") == 0)
+        request->query = &nav_geometry_download;
     if (fuzz_succeeded(routed) && !request->query)
         fuzz_succeeded(nav_format_of_request(&in, request->parameters, &format, &object));
     else if (routed == NAV_OK &&
