@@ -2,6 +2,7 @@
 
 import http.client
 import itertools
+import json
 
 import pytest
 
@@ -84,7 +85,7 @@ INDEXED = {"tables": [{"type": "index"}], "queries": [
     ("matrix", {"from": [[1, 2]], "to": [[7, 2], [7, 3]]})]}
 UP = {"from": [1, 1, 0], "to": [7, 3, 2]}
 KINDS["floors"] = {
-    "document": (ROOT / "tests/fuzz/seeds/map/stairs.json").read_text(),
+    "document": json.loads((ROOT / "tests/fuzz/seeds/map/stairs.json").read_text()),
     "tables": [],
     "edits": [{"op": "add_region", "id": "ice", "box": [[4, 2], [8, 4]], "heights": [1, 2], "cost": 3}],
     "connected": UP,
