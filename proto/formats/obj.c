@@ -12,6 +12,18 @@ typedef struct {
     nav_places corners;
 } options;
 
+static nav_status decode_corners(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    const nav_places *corners = out;
+    if (json_array_size(value) == 2)
+        NAV_TRY(nav_decode_list(in, member, value, out));
+    if (corners->count != 2 || corners->items[0].dimensions != 3 || corners->items[1].dimensions != 3)
+        return NAV_FAIL(in->error, NAV_INVALID, "is two corners, so give it twice: bounds=x,y,z&bounds=x,y,z");
+    return NAV_OK;
+}
+
+static const nav_type corners_type = {decode_corners, 0, NAV_NEEDS_POST, &nav_point_type};
+
 #define LENGTH(name, ...)                                                                          \
     {                                                                                              \
 #name, &nav_number_type, offsetof(options, baking.name), .is_magnitude = true, __VA_ARGS__ \
@@ -23,7 +35,7 @@ static const nav_member bake_only[] = {
     {"max_slope", &nav_number_type, offsetof(options, baking.max_slope), .max = 90},
     LENGTH(cell_size, .min = 0.001),
     LENGTH(cell_height, .min = 0.001),
-    {"bounds", &nav_points_type, offsetof(options, corners), .min = 2, .max = 2},
+    {"bounds", &corners_type, offsetof(options, corners), .min = 2, .max = 2},
     {0},
 };
 
@@ -181,8 +193,6 @@ static nav_status check_options(const nav_upload *upload, options *given)
         return NAV_FAIL_AT(error, "weld", NAV_INVALID, "is for a finished navigation mesh; a bake needs none");
     if (given->corners.count == 0)
         return NAV_OK;
-    if (given->corners.items[0].dimensions != 3 || given->corners.items[1].dimensions != 3)
-        return NAV_FAIL_AT(error, "bounds", NAV_INVALID, "is two corners: bounds=x,y,z&bounds=x,y,z");
     given->baking.bounds = nav_box_empty();
     nav_box_include(&given->baking.bounds, given->corners.items[0].point);
     nav_box_include(&given->baking.bounds, given->corners.items[1].point);

@@ -6,8 +6,10 @@ import re
 import shutil
 from random import Random
 
+import numpy as np
 import pytest
 from pytest import approx
+from scipy.sparse import csgraph, csr_matrix
 
 from level_model import Level, beside_detour
 from navd import ROOT, Map, Server
@@ -70,6 +72,8 @@ def test_exported_navigation_meshes_load_with_their_own_islands(server, shared, 
     neighbours = [(i, j) for i, j in itertools.combinations(range(faces), 2)
                   if len(set(corners[i]) & set(corners[j])) == 2]
     answers = mesh.batch("path", [{"from": centres[i], "to": centres[j]} for i, j in neighbours])
+    sides = csr_matrix((np.ones(len(neighbours)), tuple(zip(*neighbours))), shape=(faces, faces))
+    assert mesh.summary["islands"] == csgraph.connected_components(sides, directed=False)[0]
     assert len(corners) == faces and {answer["status"] for answer in answers} == {"ok"}
 
 
@@ -147,7 +151,8 @@ FLOOR = "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4\n"
     (FLOOR, "&bounds=20,0,20&bounds=30,5,30", 400, "bounds"), (FLOOR, "&bounds=0,0&bounds=9,9", 400, "bounds"),
     (FLOOR.replace("9", "90000"), "", 413, "cell_size"), (FLOOR.replace("9", "9000"), "", 413, "cell_size"),
     (FLOOR + "v 0 5000 0\nf 1 2 5\n", "", 413, "cell_height"), (FLOOR, "&agent_height=90", 413, "cell_height"),
-    (FLOOR, "&cell_size=0.002", 413, "cell_size"), (FLOOR, "&max_slope=91", 400, "max_slope")])
+    (FLOOR, "&cell_size=0.002", 413, "cell_size"), (FLOOR, "&max_slope=91", 400, "max_slope"),
+    (FLOOR, "&bounds=0,0,0,9,9,9", 400, "twice")])
 def test_a_bake_that_cannot_work_names_what_to_change(server, text, options, status, named):
     problem = server.call("PUT", f"/v1/maps/bad{BAKE}{options}", text).json
     assert problem["status"] == status and named in problem["detail"]
