@@ -43,7 +43,9 @@ export function mapUrl(name, rest = '') {
 export function parameters(members) {
   return [...members]
     .filter(([, value]) => value !== null && value !== undefined && value !== '')
-    .map(([name, value]) => `${name}=${encodeURIComponent(String(value)).replaceAll('%2C', ',').replaceAll("'", '%27')}`)
+    .map(
+      ([name, value]) => `${name}=${encodeURIComponent(String(value)).replaceAll('%2C', ',').replaceAll("'", '%27')}`,
+    )
     .join('&');
 }
 
@@ -91,7 +93,8 @@ export function sleep(milliseconds) {
 }
 
 /**
- * Tells of each new version until the signal, and connects again when the stream breaks. EventSource cannot send a token.
+ * Tells of each new version until the signal, and connects again when the stream breaks.
+ * It does not use EventSource, which cannot send a token.
  * @param {string} name
  * @param {AbortSignal} signal
  * @param {() => void} onNews

@@ -59,15 +59,17 @@ async function fetchPicture(which, frame, scene) {
   const key = edition + JSON.stringify(frame);
   if (!frame || name !== state.name || pictures[which]?.key === key) return;
   const other = Object.values(pictures).find((picture) => picture.key === key);
-  const url = mapUrl(name, '/image.png?') + parameters([
-    ['plain', scene.outlined],
-    ['table', shownTable()?.name],
-    ['level', scene.is3d ? state.level : null],
-    ['bounds', frame.bounds[0]],
-    ['bounds', frame.bounds[1]],
-    ['width', frame.width],
-    ['min_version', scene.geometry.version],
-  ]);
+  const url =
+    mapUrl(name, '/image.png?') +
+    parameters([
+      ['plain', scene.outlined],
+      ['table', shownTable()?.name],
+      ['level', scene.is3d ? state.level : null],
+      ['bounds', frame.bounds[0]],
+      ['bounds', frame.bounds[1]],
+      ['width', frame.width],
+      ['min_version', scene.geometry.version],
+    ]);
   const image = other?.image ?? (await createImageBitmap(await (await send(url)).blob()));
   if (name === state.name) pictures[which] = { ...frame, key, edition, image };
 }
@@ -76,7 +78,10 @@ async function fetchPicture(which, frame, scene) {
 async function fetchArrows(scene) {
   const table = shownTable()?.name;
   const gap = 2 ** (Math.round(2 * Math.log2(ARROW_GAP / camera.scale)) / 2);
-  const [low, high] = frameOf(scene, inSight(), 1)?.bounds ?? [[0, 0], [0, 0]];
+  const [low, high] = frameOf(scene, inSight(), 1)?.bounds ?? [
+    [0, 0],
+    [0, 0],
+  ];
   const key = JSON.stringify([currentEdition(), gap, low, high]);
   if (key === arrows.key) return;
   /** @type {Plan[]} */
@@ -88,7 +93,9 @@ async function fetchArrows(scene) {
   }
   const points = places.map((at) => scene.fromPlan(at));
   /** @type {Pick<FlowAnswer, 'directions'>} */
-  const { directions } = points.length ? await call('POST', mapUrl(state.name, '/flow'), { table, points, stale: true }) : { directions: [] };
+  const { directions } = points.length
+    ? await call('POST', mapUrl(state.name, '/flow'), { table, points, stale: true })
+    : { directions: [] };
   const list = directions.flatMap((way, i) => (way ? [{ at: places[i], way: scene.toPlan(way) }] : []));
   if (scene === state.scene) arrows = { key, list };
 }
@@ -103,7 +110,8 @@ export function groundFetcher(redraw) {
     if (!scene || !(scene.lattice || scene.polygons.length || (!scene.outlined && scene.geometry.bounds))) return;
     const whole = frameOf(scene, scene.bounds, camera.fittedScale);
     const [low, high] = scene.bounds;
-    const isExact = scene.lattice && !shownTable() && whole?.width === Math.round((high[0] - low[0]) / scene.lattice.step);
+    const isExact =
+      scene.lattice && !shownTable() && whole?.width === Math.round((high[0] - low[0]) / scene.lattice.step);
     const sharpness = shownTable() ? 1 : devicePixelRatio;
     await fetchPicture('detail', isExact ? whole : frameOf(scene, inSight(), camera.scale * sharpness), scene);
     redraw();
@@ -129,7 +137,10 @@ export function drawGround(pen) {
 /** @param {CanvasRenderingContext2D} pen */
 export function drawArrows(pen) {
   pen.beginPath();
-  for (const { at, way: [across, down] } of shownTable() ? arrows.list : []) {
+  for (const {
+    at,
+    way: [across, down],
+  } of shownTable() ? arrows.list : []) {
     const [x, y] = toScreen(at);
     pen.moveTo(x - 6 * across, y - 6 * down);
     pen.lineTo(x + 6 * across, y + 6 * down);

@@ -67,5 +67,8 @@ export function report(problem) {
 
 /** @param {number} number */
 export function brief(number) {
-  return number.toLocaleString('en', Math.abs(number) < 1000 ? { maximumSignificantDigits: 5 } : { maximumFractionDigits: 0 });
+  return number.toLocaleString(
+    'en',
+    Math.abs(number) < 1000 ? { maximumSignificantDigits: 5 } : { maximumFractionDigits: 0 },
+  );
 }

@@ -36,13 +36,21 @@ function showMap() {
   element('welcome').hidden = !!name || !maps;
   for (const id of ['path-section', 'tables-section', 'toolbar']) element(id).hidden = !scene;
   const shape = scene?.lattice ? ` ${scene.lattice.size.join('×')}` : '';
-  write('facts', !summary ? '' :
-    `${summary.kind}${shape} · ${brief(summary.node_count)} ${KINDS[summary.kind].parts} · version\u00a0${summary.version}`);
-  list('areas', scene?.lattice || scene?.geometry.polygons ? scene.geometry.areas?.slice(0, 24) ?? [] : [], ({ name, color }) => {
-    const swatch = make('i', {});
-    swatch.style.background = color;
-    return make('li', {}, swatch, name);
-  });
+  write(
+    'facts',
+    !summary
+      ? ''
+      : `${summary.kind}${shape} · ${brief(summary.node_count)} ${KINDS[summary.kind].parts} · version\u00a0${summary.version}`,
+  );
+  list(
+    'areas',
+    scene?.lattice || scene?.geometry.polygons ? (scene.geometry.areas?.slice(0, 24) ?? []) : [],
+    ({ name, color }) => {
+      const swatch = make('i', {});
+      swatch.style.background = color;
+      return make('li', {}, swatch, name);
+    },
+  );
 }
 
 function showPath() {
@@ -53,7 +61,7 @@ function showPath() {
   }
   write('used', answer?.algorithm ?? '');
   const next = state.from ? 'Now click a goal.' : 'Click a start on the map.';
-  write('outcome', problem ?? (answer?.reason ? REASONS[answer.reason] ?? answer.reason : answer ? '' : next));
+  write('outcome', problem ?? (answer?.reason ? (REASONS[answer.reason] ?? answer.reason) : answer ? '' : next));
   element('outcome').classList.toggle('problem', !!(problem ?? answer?.reason));
   const special = KINDS[state.summary?.kind ?? 'graph'].algorithms;
   const field = shownTable() || state.algorithm === 'fmm' ? ['fmm'] : [];
@@ -65,13 +73,22 @@ function showPath() {
 
 /** @param {TableSummary & {shown: boolean}} table */
 function tableItem(table) {
-  const facts = table.state === 'ready' ? `${size(table.bytes)} · ${table.build_ms.toFixed(1)} ms`
-    : table.state === 'building' ? `${Math.floor(table.progress * 100)}%` : 'failed';
-  const button = make('button', {
-    disabled: table.type !== 'fmm',
-    title: table.type === 'fmm' ? 'Show or hide this field' : table.type,
-    onclick: () => changed({ table: table.shown ? '' : table.name }),
-  }, make('b', {}, table.name), make('span', { className: 'note' }, facts));
+  const facts =
+    table.state === 'ready'
+      ? `${size(table.bytes)} · ${table.build_ms.toFixed(1)} ms`
+      : table.state === 'building'
+        ? `${Math.floor(table.progress * 100)}%`
+        : 'failed';
+  const button = make(
+    'button',
+    {
+      disabled: table.type !== 'fmm',
+      title: table.type === 'fmm' ? 'Show or hide this field' : table.type,
+      onclick: () => changed({ table: table.shown ? '' : table.name }),
+    },
+    make('b', {}, table.name),
+    make('span', { className: 'note' }, facts),
+  );
   button.setAttribute('aria-pressed', String(table.shown));
   if (table.state === 'building') button.append(make('progress', { value: table.progress }));
   if (table.error) button.append(make('span', { className: 'note problem' }, table.error.detail));
@@ -81,10 +98,22 @@ function tableItem(table) {
 function showTables() {
   const { scene, summary } = state;
   const tables = summary?.tables ?? [];
-  list('tables', tables.map((table) => ({ ...table, shown: table.name === state.table })), tableItem);
+  list(
+    'tables',
+    tables.map((table) => ({ ...table, shown: table.name === state.table })),
+    tableItem,
+  );
   const takesField = scene && TOOLS.Field.suits(scene);
-  write('no-tables', tables.some(({ type }) => type === 'fmm') ? ''
-    : takesField ? 'Click a goal with the Field tool to see a flow field.' : tables.length ? '' : 'None.');
+  write(
+    'no-tables',
+    tables.some(({ type }) => type === 'fmm')
+      ? ''
+      : takesField
+        ? 'Click a goal with the Field tool to see a flow field.'
+        : tables.length
+          ? ''
+          : 'None.',
+  );
   element('racing').hidden = !shownTable() || !!scene?.is3d;
   write('race', isRacing() ? 'Stop the race' : 'Start a race');
 }
@@ -96,7 +125,10 @@ function showTools() {
   for (const name of names) element(`tool-${name}`).setAttribute('aria-pressed', String(name === tool));
   element('brush').hidden = element('brush-size').hidden = tool !== 'Paint';
   element('bridging').hidden = tool !== 'Remove' || !scene?.geometry.nodes || !scene.geometry.world;
-  write('hint', !scene ? '' : scene.outlined ? TOOLS[tool].hint : `This map is too large to edit here. ${TOOLS[tool].hint}`);
+  write(
+    'hint',
+    !scene ? '' : scene.outlined ? TOOLS[tool].hint : `This map is too large to edit here. ${TOOLS[tool].hint}`,
+  );
 }
 
 function showLevel() {
@@ -104,7 +136,12 @@ function showLevel() {
   element('levels').hidden = !scene?.is3d;
   if (!scene?.is3d) return;
   const half = (scene.lattice?.step ?? 0) / 2;
-  const range = { min: scene.bounds[0][2] + half, max: scene.bounds[1][2] - half, step: half ? 2 * half : 'any', value: level };
+  const range = {
+    min: scene.bounds[0][2] + half,
+    max: scene.bounds[1][2] - half,
+    step: half ? 2 * half : 'any',
+    value: level,
+  };
   Object.assign(control('level'), range);
   write('level-name', scene.lattice ? 'Slice at z' : 'Floors up to');
   write('level-value', brief(level));
@@ -126,7 +163,8 @@ export function startPanel() {
   element('level').oninput = () => changed({ level: control('level').valueAsNumber });
   element('fit').onclick = showWholeMap;
   element('copy').onclick = copyRequest;
-  element('race').onclick = () => (isRacing() ? stopRace() : runRace(control('racer-radius').valueAsNumber || 0).catch(report));
+  element('race').onclick = () =>
+    isRacing() ? stopRace() : runRace(control('racer-radius').valueAsNumber || 0).catch(report);
   element('open-token').onclick = () => askForToken('');
   element('token-form').onsubmit = () => {
     useToken(control('token').value.trim());

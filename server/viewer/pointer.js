@@ -34,7 +34,9 @@ const showPosition = oneAtATime(async () => {
   let text = point.map(rounded).join(', ');
   if (shownTable()) {
     /** @type {FlowAnswer} */
-    const { times: [time] } = await call('POST', mapUrl(state.name, '/flow'), { table: state.table, points: [point], stale: true });
+    const {
+      times: [time],
+    } = await call('POST', mapUrl(state.name, '/flow'), { table: state.table, points: [point], stale: true });
     if (time !== null) text += ` · ${brief(time)} to the goal`;
   }
   write('position', text);
@@ -67,7 +69,8 @@ function move(event) {
   }
   const other = [...down.values()].find((each) => each !== pixel);
   pan((pixel[0] - last[0]) / down.size, (pixel[1] - last[1]) / down.size);
-  if (other) zoom([(pixel[0] + other[0]) / 2, (pixel[1] + other[1]) / 2], distance(pixel, other) / (distance(last, other) || 1));
+  if (other)
+    zoom([(pixel[0] + other[0]) / 2, (pixel[1] + other[1]) / 2], distance(pixel, other) / (distance(last, other) || 1));
   cameraMoved();
 }
 

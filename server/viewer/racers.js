@@ -40,7 +40,10 @@ async function suitableRadius(from) {
     from[0] + reach * Math.cos((i * Math.PI) / 8),
     from[1] + reach * Math.sin((i * Math.PI) / 8),
   ]);
-  const rays = await batch('raycast', ends.map((to) => ({ from, to })));
+  const rays = await batch(
+    'raycast',
+    ends.map((to) => ({ from, to })),
+  );
   const clear = rays.map(({ hit }) => (hit ? distance(from, hit) : reach));
   return Math.min(reach / 8, ...clear.slice(8).map((length, i) => (length + clear[i]) / 12));
 }
@@ -55,9 +58,15 @@ async function lineUp(from, radius) {
   /** @type {PathAnswer} */
   const { path } = await call('POST', mapUrl(state.name, '/path'), { from, table });
   if (!path) throw new Error('The field leads nowhere from the start.');
-  const along = await batch('follow', RACERS.map((_, i) => ({ pos: path[0], path, distance: 4 * radius * i })));
+  const along = await batch(
+    'follow',
+    RACERS.map((_, i) => ({ pos: path[0], path, distance: 4 * radius * i })),
+  );
   const clearance = state.scene?.lattice ? { agent_radius: 2 * radius } : {};
-  const spots = await batch('nearest', along.map(({ pos }) => ({ point: pos, max_distance: 4 * radius, ...clearance })));
+  const spots = await batch(
+    'nearest',
+    along.map(({ pos }) => ({ point: pos, max_distance: 4 * radius, ...clearance })),
+  );
   /** @type {Point[]} */
   const points = [];
   for (const { point } of spots) {
@@ -69,8 +78,15 @@ async function lineUp(from, radius) {
   return points.flatMap((pos, i) => {
     const way = directions[i];
     const vehicle = way && {
-      pos, heading: Math.atan2(way[1], way[0]), speed: 0, radius, max_speed: (30 - i) * radius,
-      accel: 15 * radius, braking: 30 * radius, turn_radius: 4 * radius, grip: 40 * radius,
+      pos,
+      heading: Math.atan2(way[1], way[0]),
+      speed: 0,
+      radius,
+      max_speed: (30 - i) * radius,
+      accel: 15 * radius,
+      braking: 30 * radius,
+      turn_radius: 4 * radius,
+      grip: 40 * radius,
     };
     return vehicle ? [{ vehicle, colour: RACERS[i], trail: [pos] }] : [];
   });
@@ -143,7 +159,13 @@ export function drawRacers(pen) {
     pen.translate(...toScreen(vehicle.pos));
     pen.rotate(vehicle.heading);
     pen.beginPath();
-    for (const [x, y] of [[1.2, 0], [-1, 0.8], [-0.5, 0], [-1, -0.8]]) pen.lineTo(x * size, y * size);
+    for (const [x, y] of [
+      [1.2, 0],
+      [-1, 0.8],
+      [-0.5, 0],
+      [-1, -0.8],
+    ])
+      pen.lineTo(x * size, y * size);
     pen.closePath();
     stroke(pen, BLOCKED, 2);
     fill(pen, colour);

@@ -25,10 +25,16 @@ export class Scene {
     const nodes = geometry.nodes ?? [];
     const numbers = new Map(nodes.map(({ id }, number) => [id, number]));
     const ends = (geometry.edges ?? []).map(({ from, to }) => [numbers.get(from) ?? 0, numbers.get(to) ?? 0]);
-    const places = this.hasPositions ? nodes.map(({ pos }) => this.toPlan(pos ?? [])) : layOut(neighboursOf(nodes.length, ends));
+    const places = this.hasPositions
+      ? nodes.map(({ pos }) => this.toPlan(pos ?? []))
+      : layOut(neighboursOf(nodes.length, ends));
     this.nodes = new Map(nodes.map((node, i) => [node.id, { ...node, at: places[i] }]));
     this.edges = (geometry.edges ?? []).map((edge, i) => ({ ...edge, a: places[ends[i][0]], b: places[ends[i][1]] }));
-    this.links = (geometry.links ?? []).map((link) => ({ ...link, a: this.toPlan(link.from), b: this.toPlan(link.to) }));
+    this.links = (geometry.links ?? []).map((link) => ({
+      ...link,
+      a: this.toPlan(link.from),
+      b: this.toPlan(link.to),
+    }));
     this.bounds = boundsOf(geometry.bounds?.map((corner) => this.toPlan(corner)) ?? places);
   }
 
@@ -67,7 +73,10 @@ export class Scene {
   lift([x, y], level) {
     if (!this.is3d) return [x, y, 0];
     let height = this.nodeNear([x, y], Infinity, level)?.at[2] ?? -Infinity;
-    for (const { ring, bounds: [low, high] } of this.polygons) {
+    for (const {
+      ring,
+      bounds: [low, high],
+    } of this.polygons) {
       if (x < low[0] || x > high[0] || y < low[1] || y > high[1] || !encloses(ring, [x, y])) continue;
       const own = heightOn(ring, [x, y]);
       if (own > height && this.shows(level, own)) height = own;
@@ -100,7 +109,9 @@ export class Scene {
   overlays(sort, level) {
     return (this.geometry.world?.[sort] ?? []).flatMap((overlay) => {
       const { box, circle: round, heights } = overlay;
-      let ring = (overlay.polygon ?? overlay.segment ?? []).map((point) => /** @type {Plan} */ ([point[0], point[1], 0]));
+      let ring = (overlay.polygon ?? overlay.segment ?? []).map(
+        (point) => /** @type {Plan} */ ([point[0], point[1], 0]),
+      );
       let [low, high] = heights ?? [box?.[0][2] ?? -Infinity, box?.[1][2] ?? Infinity];
       if (box) ring = rectangle(...box);
       if (round) {

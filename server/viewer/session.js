@@ -8,6 +8,8 @@ import { showWholeMap } from './stage.js';
 import { changed, onChange, oneAtATime, shownTable, state } from './state.js';
 
 const MOST_OUTLINED = 150000; // nodes or polygons
+const MOST_OUTLINED_BYTES = 50e6;
+const FRESH = { table: '', from: null, to: null, path: null, algorithm: 'auto', smooth: 'none', tool: 'Path' };
 
 let watching = new AbortController();
 
@@ -21,7 +23,8 @@ function firstLevel(scene) {
 
 /** @param {MapSummary} summary */
 async function fetchScene(summary) {
-  const outlined = summary.kind === 'grid' || summary.kind === 'voxel' || summary.node_count <= MOST_OUTLINED;
+  const isModest = summary.node_count <= MOST_OUTLINED && summary.bytes <= MOST_OUTLINED_BYTES;
+  const outlined = isModest || summary.kind === 'grid' || summary.kind === 'voxel';
   const url = mapUrl(summary.name, `/geometry?min_version=${summary.version}`);
   return new Scene(outlined ? await call('GET', url) : summary, outlined);
 }
@@ -34,11 +37,14 @@ export const refreshMap = oneAtATime(async () => {
     const summary = await call('GET', mapUrl(name));
     const scene = old && old.geometry.version === summary.version ? old : await fetchScene(summary);
     if (name !== state.name) return;
-    const isOther = !old || old.geometry.kind !== scene.geometry.kind || old.is3d !== scene.is3d ||
+    const isOther =
+      !old ||
+      old.geometry.kind !== scene.geometry.kind ||
+      old.is3d !== scene.is3d ||
       (!scene.nodes.size && String(old.bounds) !== String(scene.bounds));
     if (isOther && old) {
       forgetGround();
-      Object.assign(state, { from: null, to: null, algorithm: 'auto', smooth: 'none' });
+      Object.assign(state, FRESH);
     }
     Object.assign(state, { summary, scene, level: isOther ? firstLevel(scene) : state.level });
     if (isOther || (scene !== old && !scene.hasPositions)) showWholeMap();
@@ -62,8 +68,7 @@ function watchIfVisible() {
 export function openMap(name, members = {}) {
   stopRace();
   forgetGround();
-  const fresh = { table: '', from: null, to: null, path: null, draft: null, algorithm: 'auto', smooth: 'none', tool: 'Path' };
-  changed({ name, summary: null, scene: null, ...fresh, ...members });
+  changed({ name, summary: null, scene: null, ...FRESH, ...members });
   watchIfVisible();
   refreshMap();
 }
@@ -83,12 +88,15 @@ function pathUrl() {
   const { name, from, to, algorithm, smooth } = state;
   const descends = !to || algorithm === 'fmm';
   if (!from || (descends && !shownTable())) return '';
-  return mapUrl(name, '/path?') + parameters([
-    ['from', from],
-    descends ? ['table', state.table] : ['to', to],
-    ['algorithm', descends || algorithm === 'auto' ? null : algorithm],
-    ['smooth', smooth === 'none' ? null : smooth],
-  ]);
+  return (
+    mapUrl(name, '/path?') +
+    parameters([
+      ['from', from],
+      descends ? ['table', state.table] : ['to', to],
+      ['algorithm', descends || algorithm === 'auto' ? null : algorithm],
+      ['smooth', smooth === 'none' ? null : smooth],
+    ])
+  );
 }
 
 let pathAsked = '';
@@ -99,10 +107,12 @@ const refreshPath = oneAtATime(async () => {
   const key = JSON.stringify([url, state.scene?.geometry.version, shownTable()?.build_ms]);
   if (key === pathAsked) return;
   pathAsked = key;
-  const path = !url ? null : await call('GET', url).then(
-    (answer) => ({ url, answer }),
-    (error) => ({ url, problem: error.message }),
-  );
+  const path = !url
+    ? null
+    : await call('GET', url).then(
+        (answer) => ({ url, answer }),
+        (error) => ({ url, problem: error.message }),
+      );
   if (name === state.name) changed({ path });
 });
 
@@ -126,7 +136,9 @@ function keepAddress() {
 
 function followAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
-  const [from, to] = ['from', 'to'].map((end) => given.get(end)).map((text) => (text?.includes(',') ? text.split(',').map(Number) : text));
+  const [from, to] = ['from', 'to']
+    .map((end) => given.get(end))
+    .map((text) => (text?.includes(',') ? text.split(',').map(Number) : text));
   openMap(given.get('map') ?? '', { table: given.get('table') ?? '', from, to });
 }
 

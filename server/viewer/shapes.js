@@ -24,7 +24,9 @@ export function encloses(ring, [x, y]) {
 
 /** @param {Point[]} ring @param {Point} point @param {number} slack */
 export function touches(ring, point, slack) {
-  return encloses(ring, point) || ring.some((a, i) => distanceToSegment(point, a, ring[(i + 1) % ring.length]) <= slack);
+  return (
+    encloses(ring, point) || ring.some((a, i) => distanceToSegment(point, a, ring[(i + 1) % ring.length]) <= slack)
+  );
 }
 
 /**
@@ -45,7 +47,12 @@ export function heightOn(ring, [x, y]) {
 
 /** @param {Point} a @param {Point} b @returns {Plan[]} */
 export function rectangle(a, b) {
-  return [[a[0], a[1], 0], [b[0], a[1], 0], [b[0], b[1], 0], [a[0], b[1], 0]];
+  return [
+    [a[0], a[1], 0],
+    [b[0], a[1], 0],
+    [b[0], b[1], 0],
+    [a[0], b[1], 0],
+  ];
 }
 
 /** @param {Point} centre @param {number} radius @returns {Plan[]} */
@@ -61,5 +68,10 @@ export function circle([x, y], radius) {
 export function boundsOf(points) {
   const corner = (/** @type {typeof Math.min} */ pick) =>
     points.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1]), pick(a[2], b[2])]);
-  return points.length ? [corner(Math.min), corner(Math.max)] : [[-1, -1, 0], [1, 1, 0]];
+  return points.length
+    ? [corner(Math.min), corner(Math.max)]
+    : [
+        [-1, -1, 0],
+        [1, 1, 0],
+      ];
 }

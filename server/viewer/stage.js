@@ -25,7 +25,8 @@ let restTimer = 0;
 /** @param {CanvasRenderingContext2D} context */
 function clear(context) {
   const [width, height] = [camera.width, camera.height].map((side) => Math.ceil(side * devicePixelRatio));
-  if (context.canvas.width !== width || context.canvas.height !== height) Object.assign(context.canvas, { width, height });
+  if (context.canvas.width !== width || context.canvas.height !== height)
+    Object.assign(context.canvas, { width, height });
   context.setTransform(width / camera.width, 0, 0, height / camera.height, 0, 0);
   context.clearRect(0, 0, camera.width, camera.height);
   Object.assign(context, { lineCap: 'round', lineJoin: 'round' });
@@ -36,7 +37,11 @@ function drawLayer(scene) {
   const { level } = state;
   const key = JSON.stringify(camera);
   const parts = scene.polygons.length + scene.edges.length + (scene.geometry.world?.obstacles?.length ?? 0);
-  if (layered?.scene !== scene || layered.level !== level || (layered.key !== key && (parts < MANY_PARTS || !restTimer))) {
+  if (
+    layered?.scene !== scene ||
+    layered.level !== level ||
+    (layered.key !== key && (parts < MANY_PARTS || !restTimer))
+  ) {
     clear(layer);
     drawStructure(layer, scene, level);
     layered = { scene, key, level, bounds: inSight() };
@@ -50,15 +55,20 @@ function drawLayer(scene) {
 function drawPath(scene) {
   const { path, nodes } = state.path?.answer ?? {};
   const points = (path ?? nodes ?? []).map((place) => scene.locate(place)).flatMap((at) => (at ? [at] : []));
-  for (const shown of [false, true]) { // what is on other floors is dashed
+  for (const shown of [false, true]) {
+    // what is on other floors is dashed
     pen.beginPath();
     points.slice(1).forEach((b, i) => {
-      if ((scene.shows(state.level, points[i][2]) && scene.shows(state.level, b[2])) === shown) trace(pen, [points[i], b]);
+      if ((scene.shows(state.level, points[i][2]) && scene.shows(state.level, b[2])) === shown)
+        trace(pen, [points[i], b]);
     });
     if (shown) stroke(pen, '#fff', 6.5);
     stroke(pen, PATH, shown ? 3.5 : 2, shown ? [] : [2, 6]);
   }
-  for (const [place, colour] of /** @type {const} */ ([[state.from, START], [state.to ?? path?.at(-1) ?? null, PATH]])) {
+  for (const [place, colour] of /** @type {const} */ ([
+    [state.from, START],
+    [state.to ?? path?.at(-1) ?? null, PATH],
+  ])) {
     const at = scene.locate(place);
     if (!at) continue;
     pen.beginPath();

@@ -29,8 +29,10 @@ export function fill(pen, fillStyle) {
 function sight() {
   const [low, high] = inSight();
   return (/** @type {Point} */ a, /** @type {Point} */ b) =>
-    Math.max(a[0], b[0]) >= low[0] && Math.min(a[0], b[0]) <= high[0] &&
-    Math.max(a[1], b[1]) >= low[1] && Math.min(a[1], b[1]) <= high[1];
+    Math.max(a[0], b[0]) >= low[0] &&
+    Math.min(a[0], b[0]) <= high[0] &&
+    Math.max(a[1], b[1]) >= low[1] &&
+    Math.min(a[1], b[1]) <= high[1];
 }
 
 /** @param {Pen} pen @param {Scene} scene */
@@ -43,7 +45,18 @@ function drawLattice(pen, scene) {
   for (let axis = 0; axis < 2 && step * camera.scale >= 10; axis++) {
     const start = low[axis] + step * Math.max(1, Math.ceil((first[axis] - low[axis]) / step));
     for (let at = start; at < Math.min(high[axis], last[axis]); at += step) {
-      trace(pen, axis ? [[low[0], at], [high[0], at]] : [[at, low[1]], [at, high[1]]]);
+      trace(
+        pen,
+        axis
+          ? [
+              [low[0], at],
+              [high[0], at],
+            ]
+          : [
+              [at, low[1]],
+              [at, high[1]],
+            ],
+      );
     }
   }
   stroke(pen, `${BLOCKED}16`, 1);
@@ -62,7 +75,8 @@ function drawPolygons(pen, scene, level) {
   for (const { ring, bounds } of scene.nodes.size ? [] : scene.polygons) {
     if (!isInSight(...bounds) || !scene.shows(level, bounds[0][2])) continue;
     trace(pen, ring, true);
-    if (scene.is3d) { // a floor rubs out the lines of those below
+    if (scene.is3d) {
+      // a floor rubs out the lines of those below
       pen.globalCompositeOperation = 'destination-out';
       fill(pen, BLOCKED);
       pen.globalCompositeOperation = 'source-over';

@@ -85,7 +85,11 @@ function paint(scene, start) {
   function move(to) {
     const steps = Math.max(1, Math.ceil((2 * distance(last, to)) / step));
     for (let i = 0; i <= steps; i++) {
-      const [x, y, ...z] = scene.cellAt([last[0] + ((to[0] - last[0]) * i) / steps, last[1] + ((to[1] - last[1]) * i) / steps, to[2]]);
+      const [x, y, ...z] = scene.cellAt([
+        last[0] + ((to[0] - last[0]) * i) / steps,
+        last[1] + ((to[1] - last[1]) * i) / steps,
+        to[2],
+      ]);
       for (let down = -reach; down <= reach; down++) {
         for (let across = -reach; across <= reach; across++) {
           const cell = [x + across, y + down, ...z];
@@ -107,17 +111,26 @@ function paint(scene, start) {
 function drawObstacle(scene, start, { shiftKey: round }) {
   const isSolid = scene.is3d && scene.lattice;
   const half = (scene.lattice?.step ?? 0) / 2;
-  const corner = (/** @type {Plan} */ at, /** @type {number} */ side) =>
-    [rounded(at[0]), rounded(at[1]), ...(isSolid ? [state.level + side * half] : [])];
-  return sketch(start, (at) => (round ? circle(start, distance(start, at)) : rectangle(start, at)), (at) => {
-    const [low, high] = boundsOf([start, at]);
-    return {
-      op: 'add_obstacle',
-      id: freeId('obstacle', scene.geometry.world?.obstacles),
-      ...(round ? { circle: { center: corner(start, 0), radius: rounded(distance(start, at)) } } : { box: [corner(low, -1), corner(high, 1)] }),
-      ...(scene.is3d && !isSolid && { heights: [start[2] - 1, start[2] + 1] }),
-    };
-  });
+  const corner = (/** @type {Plan} */ at, /** @type {number} */ side) => [
+    rounded(at[0]),
+    rounded(at[1]),
+    ...(isSolid ? [state.level + side * half] : []),
+  ];
+  return sketch(
+    start,
+    (at) => (round ? circle(start, distance(start, at)) : rectangle(start, at)),
+    (at) => {
+      const [low, high] = boundsOf([start, at]);
+      return {
+        op: 'add_obstacle',
+        id: freeId('obstacle', scene.geometry.world?.obstacles),
+        ...(round
+          ? { circle: { center: corner(start, 0), radius: rounded(distance(start, at)) } }
+          : { box: [corner(low, -1), corner(high, 1)] }),
+        ...(scene.is3d && !isSolid && { heights: [start[2] - 1, start[2] + 1] }),
+      };
+    },
+  );
 }
 
 /** @type {Record<string, Tool>} */
@@ -132,7 +145,8 @@ export const TOOLS = {
       });
       return end && { move: (to) => changed({ [end]: placeAt(scene, to) }) };
     },
-    click: (scene, at) => changed(state.from && !state.to ? { to: placeAt(scene, at) } : { from: placeAt(scene, at), to: null }),
+    click: (scene, at) =>
+      changed(state.from && !state.to ? { to: placeAt(scene, at) } : { from: placeAt(scene, at), to: null }),
   },
   Field: {
     hint: 'Click a goal to build a Fast Marching table named “viewer”. A start without a goal then descends it.',
@@ -159,32 +173,56 @@ export const TOOLS = {
     suits: (scene) => scene.geometry.nodes,
     grab(scene, start) {
       const node = scene.hasPositions ? scene.nodeNear(start, pixels(10), state.level) : undefined;
-      return node && sketch(start, (at) => [node.at, at], (at) => (
-        { op: 'set_node', id: node.id, pos: pointAt(scene, [at[0], at[1], node.at[2]]) }));
+      return (
+        node &&
+        sketch(
+          start,
+          (at) => [node.at, at],
+          (at) => ({ op: 'set_node', id: node.id, pos: pointAt(scene, [at[0], at[1], node.at[2]]) }),
+        )
+      );
     },
-    click: (scene, at) => edit({
-      op: 'add_node',
-      id: freeId('node', scene.geometry.nodes),
-      pos: scene.hasPositions ? pointAt(scene, at) : null,
-      link: scene.polygons.length ? 'sight' : null,
-    }),
+    click: (scene, at) =>
+      edit({
+        op: 'add_node',
+        id: freeId('node', scene.geometry.nodes),
+        pos: scene.hasPositions ? pointAt(scene, at) : null,
+        link: scene.polygons.length ? 'sight' : null,
+      }),
   },
   Edge: {
     hint: 'Drag from one node to another to join them; with Shift, one way only.',
     suits: (scene) => scene.geometry.nodes,
     grab(scene, start, { shiftKey: directed }) {
       const from = scene.nodeNear(start, pixels(14), state.level);
-      return from && sketch(start, (at) => [from.at, at], (at) => {
-        const to = scene.nodeNear(at, pixels(14), state.level);
-        return to && to !== from ? { op: 'add_edge', from: from.id, to: to.id, directed } : undefined;
-      });
+      return (
+        from &&
+        sketch(
+          start,
+          (at) => [from.at, at],
+          (at) => {
+            const to = scene.nodeNear(at, pixels(14), state.level);
+            return to && to !== from ? { op: 'add_edge', from: from.id, to: to.id, directed } : undefined;
+          },
+        )
+      );
     },
   },
   Link: {
     hint: 'Drag from one point to another to add a jump; with Shift, one way only.',
     suits: (scene) => scene.geometry.kind === 'mesh' && scene.outlined,
-    grab: (scene, start, { shiftKey: directed }) => sketch(start, (at) => [start, at], (at) => (
-      { op: 'add_link', id: freeId('link', scene.links), from: pointAt(scene, start), to: pointAt(scene, at), directed })),
+    grab: (scene, start, { shiftKey: directed }) =>
+      sketch(
+        start,
+        (at) => [start, at],
+        (at) => ({
+          op: 'add_link',
+          id: freeId('link', scene.links),
+          from: pointAt(scene, start),
+          to: pointAt(scene, at),
+          directed,
+        }),
+      ),
   },
   Remove: {
     hint: 'Click an obstacle, region, node, edge or link to remove it.',

@@ -16,7 +16,13 @@ interface Overlay {
   heights?: [number, number];
 }
 
-interface Edge { from: string; to: string; cost: number; directed?: boolean; enabled?: boolean }
+interface Edge {
+  from: string;
+  to: string;
+  cost: number;
+  directed?: boolean;
+  enabled?: boolean;
+}
 
 interface Geometry {
   version: number;
@@ -68,7 +74,10 @@ interface PathAnswer {
   expanded: number;
 }
 
-interface FlowAnswer { times: (number | null)[]; directions: (Point | null)[] }
+interface FlowAnswer {
+  times: (number | null)[];
+  directions: (Point | null)[];
+}
 
 interface Vehicle {
   pos: Point;
@@ -82,4 +91,8 @@ interface Vehicle {
   grip: number;
 }
 
-interface Control { throttle: number; brake: number; steer: number }
+interface Control {
+  throttle: number;
+  brake: number;
+  steer: number;
+}

@@ -7,8 +7,15 @@ import { changed } from './state.js';
 
 /** @type {Record<string, string>} */
 const FORMATS = {
-  map: 'movingai', '3dmap': 'movingai3d', gr: 'dimacs', mesh: 'polyanya', csv: 'csv', tsv: 'csv',
-  obj: 'obj', png: 'png', tmj: 'tiled',
+  map: 'movingai',
+  '3dmap': 'movingai3d',
+  gr: 'dimacs',
+  mesh: 'polyanya',
+  csv: 'csv',
+  tsv: 'csv',
+  obj: 'obj',
+  png: 'png',
+  tmj: 'tiled',
 };
 
 /** @typedef {{name: string, type: string, layers?: Layer[]}} Layer */
@@ -39,7 +46,10 @@ async function examine(file) {
   if (text.includes('"tilewidth"')) format = 'tiled';
   let fields = /** @type {HTMLElement[]} */ ([]);
   if (format === 'png') {
-    fields = [textField('Pixels darker than this block, from 0 to 1', 'threshold', '0.5'), textField('The cost of the darkest open grey', 'max_cost', '1')];
+    fields = [
+      textField('Pixels darker than this block, from 0 to 1', 'threshold', '0.5'),
+      textField('The cost of the darkest open grey', 'max_cost', '1'),
+    ];
   } else if (format === 'obj') {
     fields = [
       tickBox('Bake: the faces are level geometry', 'bake', 'true'),
@@ -47,7 +57,10 @@ async function examine(file) {
       textField('For baking, the agent’s radius', 'agent_radius', '0.6'),
     ];
   } else if (format === 'tiled') {
-    const layers = await Promise.resolve(text).then(JSON.parse).then((map) => layerNames(map.layers)).catch(() => []);
+    const layers = await Promise.resolve(text)
+      .then(JSON.parse)
+      .then((map) => layerNames(map.layers))
+      .catch(() => []);
     fields = [
       make('p', { className: 'note' }, 'The layers that block'),
       ...[...new Set(layers)].map((name) => tickBox(name, 'layer', name)),
@@ -73,18 +86,31 @@ async function upload(file) {
     const options = /** @type {[string, string][]} */ ([['format', format], ...new FormData(form)]);
     control('upload').disabled = true;
     try {
-      await send(mapUrl(name, `?${parameters(options)}`), { method: 'PUT', body: file, headers: name === mayReplace ? {} : { 'If-None-Match': '*' } });
+      await send(mapUrl(name, `?${parameters(options)}`), {
+        method: 'PUT',
+        body: file,
+        headers: name === mayReplace ? {} : { 'If-None-Match': '*' },
+      });
       dialog('upload-dialog').close();
       openMap(name);
       refreshList();
     } catch (error) {
       if (isProblem(error, 'version_mismatch')) mayReplace = name;
-      ask(isProblem(error, 'version_mismatch') ? `There is a map named ${name}. Replace it, or give another name.` : /** @type {Error} */ (error).message);
+      ask(
+        isProblem(error, 'version_mismatch')
+          ? `There is a map named ${name}. Replace it, or give another name.`
+          : /** @type {Error} */ (error).message,
+      );
     }
     control('upload').disabled = false;
   }
   write('upload-title', file.name);
-  control('upload-name').value = file.name.replace(/\.[^.]*$/, '').replace(/[^\w.-]+/g, '-').replace(/^[._-]+/, '').slice(0, 128) || 'map';
+  control('upload-name').value =
+    file.name
+      .replace(/\.[^.]*$/, '')
+      .replace(/[^\w.-]+/g, '-')
+      .replace(/^[._-]+/, '')
+      .slice(0, 128) || 'map';
   element('upload-options').replaceChildren(...fields);
   form.onsubmit = (event) => {
     event.preventDefault();

@@ -7,7 +7,9 @@ import type { paths } from './navd.js';
 const navd = createClient<paths>({ baseUrl: process.argv[2] });
 const roads = { path: { map: 'roads' } };
 
-const before = await navd.GET('/v1/maps/{map}/path', { params: { ...roads, query: { from: 'harbour', to: 'castle' } } });
+const before = await navd.GET('/v1/maps/{map}/path', {
+  params: { ...roads, query: { from: 'harbour', to: 'castle' } },
+});
 assert(before.data?.nodes?.includes('bridge'));
 
 const edit = await navd.PATCH('/v1/maps/{map}', {
@@ -29,14 +31,20 @@ assert.equal(table.data?.state, 'ready');
 const flow = await navd.GET('/v1/maps/{map}/flow', {
   params: { path: { map: 'town' }, query: { table: 'gate', points: ['0,0', '12,14'] } },
 });
-assert.deepEqual(flow.data?.times.map((time) => time !== null && time > 0), [true, true]);
+assert.deepEqual(
+  flow.data?.times.map((time) => time !== null && time > 0),
+  [true, true],
+);
 
 // What the types refuse, the server refuses too.
 // @ts-expect-error: there is no such algorithm
 const refused = await navd.POST('/v1/maps/{map}/path', { params: roads, body: { from: 'mill', algorithm: 'guess' } });
 assert.equal(refused.error?.pointer, '/algorithm');
 // @ts-expect-error: an edge has two ends
-const short = await navd.PATCH('/v1/maps/{map}', { params: roads, body: { edits: [{ op: 'add_edge', from: 'mill' }] } });
+const short = await navd.PATCH('/v1/maps/{map}', {
+  params: roads,
+  body: { edits: [{ op: 'add_edge', from: 'mill' }] },
+});
 assert.equal(short.error?.pointer, '/edits/0/to');
 
 console.log('The generated client ran the example.');
