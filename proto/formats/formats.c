@@ -60,7 +60,7 @@ static nav_status read_json(nav_upload *upload)
 {
     static const nav_member clone_members[] = {{"clone", &nav_text_type}, {0}};
     nav_decoding in = {&upload->scratch->arena, upload->limits, upload->error};
-    json_t *document;
+    json_t *document = NULL;
     NAV_TRY(parse_document(upload, &document));
     json_t *clone = json_object_get(document, "clone");
     if (clone && !json_is_null(clone))
