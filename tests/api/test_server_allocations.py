@@ -137,6 +137,21 @@ CASES += [pytest.param(KINDS["grid"], ("PUT", f"{URL}?format={options}",
                                 ("ramp.obj", "obj&bake=true"), ("level.tmj", "tiled&layer=walls")]]
 CASES += [pytest.param(KINDS["floors"], ("PUT", "/v1/maps/new", {
     "kind": "mesh", "stitch": [{"map": "m"}, {"map": "m", "offset": [0, 4, 0]}]}), id="stitch")]
+# Small, since each band of a march is an allocation.
+NECK = {"document": {"kind": "mesh", "vertices": [[0, 0], [4, 2], [4, 2.02], [0, 4], [8, 0], [8, 4]],
+                     "polygons": [[0, 1, 2, 3], [1, 4, 5, 2]],
+                     "links": [{"id": "jump", "from": [7, 3], "to": [1, 2], "cost": 1}]}}
+FIELDS = {
+    "compact": (KINDS["lattice"], {"goals": [[1, 2]], "compact": True}, [7, 2]),
+    "facing": ({"document": {"kind": "grid", "size": [4, 1]}}, {"goals": [[0, 0]], "turn_radius": 1}, [3, 0]),
+    "voxels": ({"document": {"kind": "voxel", "size": [18, 2, 2]}}, {"goals": [[0, 0, 0]]}, [17, 1, 1]),
+    "mesh": (NECK, {"goals": [[1, 2], {"box": [[0, 0], [1, 1]]}]}, [7, 2]),
+}
+for name, (kind, members, start) in FIELDS.items():
+    table = {"type": "fmm", **members}
+    CASES += [pytest.param(kind | {"tables": [table]}, request, id=f"field-{name}-{label}") for label, request in [
+        ("table", ("PUT", URL + "/tables/t", table)), ("path", ("POST", URL + "/path", {"from": start, "table": "t"}))]]
+CASES += [pytest.param(NECK | {"tables": []}, ("POST", URL + "/path", ACROSS | {"algorithm": "fmm"}), id="field-march")]
 
 
 def reset(server, kind):

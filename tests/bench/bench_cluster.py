@@ -13,22 +13,17 @@ import numpy as np
 
 from bench_service import requests_a_second, trip_of
 from cluster import Postgres, Proxy, query
-from harness import Row, public_file, resident_bytes, share, wall_seconds
+from harness import Row, public_file, resident_bytes, server_cpu_seconds, share, wall_seconds
 from navd import Map, Server
 from wire import Wire, await_metric, metric, set_cell
 from workloads import graph_document, road_graph, scenarios
 
 
-def cpu_time(server: Server) -> float:
-    threads = pathlib.Path(f"/proc/{server.process.pid}/task").glob("*/schedstat")
-    return sum(int(each.read_text().split()[0]) for each in threads) * 1e-9
-
-
 def cpu_a_request(server: Server, target: str) -> float:
     counter = 'requests_total{route="path",status="200"}'
-    seconds, count = cpu_time(server), metric(server, counter)
+    seconds, count = server_cpu_seconds(server), metric(server, counter)
     requests_a_second(server.url + target)
-    return (cpu_time(server) - seconds) / (metric(server, counter) - count)
+    return (server_cpu_seconds(server) - seconds) / (metric(server, counter) - count)
 
 
 def bench_shared_query(folder: pathlib.Path) -> Iterator[Row]:
@@ -103,12 +98,12 @@ def bench_shards(folder: pathlib.Path) -> Iterator[Row]:
         script.write_text(f"targets = {{{json.dumps(targets)[1:-1]}}}\n"
                           "request = function() return wrk.format(nil, targets[math.random(#targets)]) end\n")
         counter = 'requests_total{route="path",status="200"}'
-        before = sum(map(cpu_time, servers)), cpu_time(proxy)
+        before = sum(map(server_cpu_seconds, servers)), server_cpu_seconds(proxy)
         rate = np.median([requests_a_second(proxy.url, "--script", str(script)) for _ in range(3)])
         answered = sum(metric(each, counter) for each in servers)
         yield Row("published trips through HAProxy, all on this machine", rate, "/s")
-        yield Row("navd's CPU time for one", (sum(map(cpu_time, servers)) - before[0]) / answered, "s")
-        yield Row("HAProxy's CPU time for one", (cpu_time(proxy) - before[1]) / answered, "s")
+        yield Row("navd's CPU time for one", (sum(map(server_cpu_seconds, servers)) - before[0]) / answered, "s")
+        yield Row("HAProxy's CPU time for one", (server_cpu_seconds(proxy) - before[1]) / answered, "s")
 
         field = shards[0].table("field", {"type": "fmm", "goals": [trips[0][0]]}).ok()
         yield Row("an FMM table on a shard", field["bytes"], "B")

@@ -90,6 +90,12 @@ def cpu_seconds(work: Callable[[], Any]) -> float:
     return time.process_time() - start
 
 
+def server_cpu_seconds(server: Server) -> float:
+    """What all its threads have used so far."""
+    threads = pathlib.Path(f"/proc/{server.process.pid}/task").glob("*/schedstat")
+    return sum(int(each.read_text().split()[0]) for each in threads) * 1e-9
+
+
 def wall_seconds(work: Callable[[], Any]) -> float:
     start = time.perf_counter()
     work()

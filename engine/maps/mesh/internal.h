@@ -89,10 +89,6 @@ nav_status nav_mesh_find_parts(nav_mesh *mesh, nav_scratch *scratch);
 nav_status nav_mesh_find_jumps(nav_mesh *mesh, nav_scratch *scratch);
 bool nav_mesh_connected(nav_view *view, nav_node from, nav_node to);
 
-/* In the plan. */
-nav_point nav_polygon_nearest(const nav_polygon *polygon, nav_point point);
-/* As visit_near, with the point and the distances in the plan. */
-void nav_mesh_visit_plan(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context);
 /* The nearest floor within `reach` in the plan, and the view's snap_height. A step aside counts `weight` times. */
 nav_spot nav_mesh_find_floor(nav_view *view, nav_point point, double reach, double weight);
 nav_point nav_mesh_nearest_point(const nav_map *map, nav_node node, nav_point point);

@@ -207,6 +207,10 @@ bool nav_mesh_has_one_cost(const nav_view *view);
 nav_jumps nav_mesh_jumps(const nav_mesh *mesh);
 /* The links that start in a polygon. */
 nav_jumps nav_mesh_jumps_from(const nav_mesh *mesh, nav_node node);
+/* In the plan. */
+nav_point nav_polygon_nearest(const nav_polygon *polygon, nav_point point);
+/* As visit_near, with the point and the distances in the plan. */
+void nav_mesh_visit_plan(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context);
 /* Replaces `fan` with the open polygons that hold the spot's point, and can be reached there from its own. */
 nav_status nav_mesh_fan(nav_view *view, nav_spot spot, nav_nodes *fan);
 /* Replaces `ring` with the polygon's corners, as a client gives points. */

@@ -45,12 +45,21 @@ static inline float nav_label_time(nav_label label)
     return time;
 }
 
-/* For a cell inside the grid. */
+/* For a cell inside the grid. A cache line holds 4x4 cells at one heading, which the front passes at about one time. */
 static inline uint32_t nav_state_number(const nav_facing_field *field, nav_state state)
 {
     uint32_t x = state.cell.x, y = state.cell.y;
     return (y / NAV_BLOCK * field->blocks_across + x / NAV_BLOCK) * NAV_BLOCK_STATES +
-           (y % NAV_BLOCK * NAV_BLOCK + x % NAV_BLOCK) * NAV_HEADINGS + state.heading;
+           (state.heading * NAV_BLOCK + (y & 12)) * NAV_BLOCK + (x & 12) * 4 + y % 4 * 4 + x % 4;
+}
+
+static inline nav_state nav_state_numbered(const nav_facing_field *field, uint32_t number)
+{
+    uint32_t block = number / NAV_BLOCK_STATES;
+    return (nav_state){
+        {(int32_t)(block % field->blocks_across * NAV_BLOCK + (number / 4 & 12) + number % 4),
+         (int32_t)(block / field->blocks_across * NAV_BLOCK + (number / NAV_BLOCK & 12) + number / 4 % 4)},
+        (int)(number / (NAV_BLOCK * NAV_BLOCK) % NAV_HEADINGS)};
 }
 
 static inline nav_label nav_facing_label(const nav_facing_field *field, nav_state state)

@@ -65,9 +65,7 @@ static nav_status accept_band(nav_front *front, const nav_band *band)
         uint32_t block = arrival->cell / NAV_BLOCK_STATES, within = arrival->cell % NAV_BLOCK_STATES;
         if (nav_label_time(field->blocks[block][within]) != arrival->time)
             continue;
-        nav_cell cell = {(int32_t)(block % field->blocks_across * NAV_BLOCK + within / NAV_HEADINGS % NAV_BLOCK),
-                         (int32_t)(block / field->blocks_across * NAV_BLOCK + within / NAV_HEADINGS / NAV_BLOCK)};
-        NAV_TRY(reach_back(run, (nav_state){cell, (int)(within % NAV_HEADINGS)}, arrival->time));
+        NAV_TRY(reach_back(run, nav_state_numbered(field, arrival->cell), arrival->time));
         NAV_TRY(nav_scratch_spend(front->view->scratch, NAV_MOVES));
         front->accepted++;
     }

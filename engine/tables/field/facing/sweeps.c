@@ -7,17 +7,17 @@ enum { EAST_WALL = 1, SOUTH_WALL = 2 };
 #define MARGIN 0.04
 
 /* The cells that the curve is touching are among the last few. NULL when memory runs out. */
-static nav_swept_cell *touch(nav_sweep *sweep, nav_cell cell, nav_cell old_low, nav_cell old_high)
+static nav_swept_cell *touch(nav_sweeps *sweeps, nav_sweep *sweep, nav_cell cell, nav_cell old_low, nav_cell old_high)
 {
     bool touched = cell.x >= old_low.x && cell.x <= old_high.x && cell.y >= old_low.y && cell.y <= old_high.y;
-    for (size_t i = sweep->cells.count; touched && i-- > 0;)
-        if (sweep->cells.items[i].cell.x == cell.x && sweep->cells.items[i].cell.y == cell.y)
-            return &sweep->cells.items[i];
+    for (size_t i = sweeps->cells.count; touched && i-- > 0;)
+        if (sweeps->cells.items[i].cell.x == cell.x && sweeps->cells.items[i].cell.y == cell.y)
+            return &sweeps->cells.items[i];
     sweep->low =
         (nav_cell){cell.x < sweep->low.x ? cell.x : sweep->low.x, cell.y < sweep->low.y ? cell.y : sweep->low.y};
     sweep->high =
         (nav_cell){cell.x > sweep->high.x ? cell.x : sweep->high.x, cell.y > sweep->high.y ? cell.y : sweep->high.y};
-    return NAV_PUSH(&sweep->cells, (nav_swept_cell){cell}) ? &sweep->cells.items[sweep->cells.count - 1] : NULL;
+    return NAV_PUSH(&sweeps->cells, (nav_swept_cell){cell}) ? &sweeps->cells.items[sweeps->cells.count - 1] : NULL;
 }
 
 static nav_cell cell_at(nav_point point, double shift)
@@ -25,16 +25,17 @@ static nav_cell cell_at(nav_point point, double shift)
     return (nav_cell){(int32_t)floor(point.x + shift + 0.5), (int32_t)floor(point.y + shift + 0.5)};
 }
 
-static nav_status sweep_curve(nav_sweep *sweep, const nav_curve *curve, nav_scratch *scratch)
+static nav_status sweep_curve(nav_sweeps *sweeps, nav_sweep *sweep, const nav_curve *curve, nav_scratch *scratch)
 {
     int samples = (int)ceil(curve->length / SAMPLE_SPACING);
     nav_cell old_low = {1, 1}, old_high = {0, 0};
+    sweep->first = sweeps->cells.count;
     for (int i = 0; i < samples; i++) {
         nav_point point = nav_curve_at(curve, (i + 0.5) * curve->length / samples).at;
         nav_cell own = cell_at(point, 0), low = cell_at(point, -MARGIN), high = cell_at(point, MARGIN);
         for (int y = low.y; y <= high.y; y++) {
             for (int x = low.x; x <= high.x; x++) {
-                nav_swept_cell *swept = touch(sweep, (nav_cell){x, y}, old_low, old_high);
+                nav_swept_cell *swept = touch(sweeps, sweep, (nav_cell){x, y}, old_low, old_high);
                 if (!swept)
                     return NAV_NO_MEMORY;
                 swept->walls |= (uint8_t)((x < high.x) * EAST_WALL | (y < high.y) * SOUTH_WALL);
@@ -45,7 +46,9 @@ static nav_status sweep_curve(nav_sweep *sweep, const nav_curve *curve, nav_scra
         old_high = high;
     }
     double counted = 0;
-    for (nav_swept_cell *swept = sweep->cells.items; swept < sweep->cells.items + sweep->cells.count; swept++) {
+    sweep->end = sweeps->cells.count;
+    for (size_t i = sweep->first; i < sweep->end; i++) {
+        nav_swept_cell *swept = &sweeps->cells.items[i];
         swept->length_before = (float)(curve->length * counted / samples);
         counted += swept->length;
     }
@@ -97,14 +100,13 @@ nav_status nav_sweeps_init(nav_sweeps *sweeps, const nav_facing_field *field, na
     NAV_TRY(view->status);
     for (int heading = 0; heading < NAV_HEADINGS; heading++)
         for (int move = 0; move < NAV_MOVES; move++)
-            NAV_TRY(sweep_curve(&sweeps->sweeps[heading][move], &field->moves[heading][move].curve, view->scratch));
+            NAV_TRY(
+                sweep_curve(sweeps, &sweeps->sweeps[heading][move], &field->moves[heading][move].curve, view->scratch));
     return NAV_OK;
 }
 
 void nav_sweeps_finish(nav_sweeps *sweeps)
 {
     nav_free(sweeps->ground);
-    for (int heading = 0; heading < NAV_HEADINGS; heading++)
-        for (int move = 0; move < NAV_MOVES; move++)
-            nav_free(sweeps->sweeps[heading][move].cells.items);
+    nav_free(sweeps->cells.items);
 }

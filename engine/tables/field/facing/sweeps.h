@@ -16,7 +16,7 @@ typedef struct {
 } nav_swept_cell;
 
 typedef struct {
-    NAV_ARRAY(nav_swept_cell) cells;
+    size_t first, end; /* of its cells */
     nav_cell low, high;
     float length;
 } nav_sweep;
@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     int32_t width, height;
     nav_swept_ground *ground;
+    NAV_ARRAY(nav_swept_cell) cells;
     nav_sweep sweeps[NAV_HEADINGS][NAV_MOVES];
 } nav_sweeps;
 
@@ -38,15 +39,15 @@ static inline float nav_sweep_cost(const nav_sweeps *sweeps, const nav_sweep *sw
         from.y + sweep->high.y >= sweeps->height)
         return INFINITY;
     float cost = 0;
-    for (size_t i = 0; i < sweep->cells.count;) {
-        const nav_swept_cell *swept = &sweep->cells.items[i];
+    for (size_t i = sweep->first; i < sweep->end;) {
+        const nav_swept_cell *swept = &sweeps->cells.items[i];
         nav_swept_ground ground =
             sweeps->ground[(size_t)(from.y + swept->cell.y) * sweeps->width + from.x + swept->cell.x];
         if (ground.slowness == INFINITY || ground.walls & swept->walls)
             return INFINITY;
         /* Each swept cell is at most two away from the one before. */
         i += 1 + (ground.clearance > 0 ? (ground.clearance - 1U) / 2 : 0);
-        float length_then = i < sweep->cells.count ? sweep->cells.items[i].length_before : sweep->length;
+        float length_then = i < sweep->end ? sweeps->cells.items[i].length_before : sweep->length;
         cost += ground.slowness * (length_then - swept->length_before);
     }
     return cost;

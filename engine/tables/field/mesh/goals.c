@@ -1,5 +1,4 @@
 /* Gives each polygon the goals that lie on it. */
-#include "engine/maps/mesh/internal.h"
 #include "engine/tables/field/mesh/internal.h"
 
 enum { BISECTIONS = 48 };

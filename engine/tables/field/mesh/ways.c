@@ -2,7 +2,6 @@
  * How a time follows from those at a gate. Between two points the front is taken for an arc of a circle, which it is
  * round a goal and behind a corner; a straight front there would need many more points for the same error.
  */
-#include "engine/maps/mesh/internal.h"
 #include "engine/tables/field/mesh/internal.h"
 
 #include <float.h>
