@@ -16,6 +16,8 @@ enum {
     MOST_ARGUMENTS = 12,
     LONGEST_STATEMENT = 2048,
     LARGEST_ARGUMENT = 1000 * 1000 * 1000,
+    LARGE_ARGUMENT = 1 << 20,
+    SLOWEST_BYTES_A_SECOND = 10 << 20, /* at which the database may take a large argument in */
     MOST_UNANSWERED = 512,
     MOST_UNANSWERED_BYTES = 16 << 20,
 };
@@ -79,9 +81,14 @@ static nav_status send_statement(nav_postgres *store, const char *sql, const nav
     }
     store->unanswered++;
     store->unanswered_bytes += arguments->record->body.size;
-    return PQsendQueryPrepared(store->connection, name, bound.count, bound.values, bound.sizes, bound.formats, 1)
-               ? NAV_OK
-               : lose(store, error);
+    /*
+     * Unless it may block, libpq moves all that is unsent after each part that it sends, which takes quadratic time.
+     * While it blocks, tcp_user_timeout stands in for our own.
+     */
+    if (arguments->record->body.size > LARGE_ARGUMENT)
+        PQsetnonblocking(store->connection, 0);
+    bool sent = PQsendQueryPrepared(store->connection, name, bound.count, bound.values, bound.sizes, bound.formats, 1);
+    return sent && PQsetnonblocking(store->connection, 1) == 0 ? NAV_OK : lose(store, error);
 }
 
 /* Moves bytes both ways, once. *silent is set if there were none to move for that long. */
@@ -97,11 +104,12 @@ static nav_status exchange(nav_postgres *store, double seconds, bool *silent, na
 
 static nav_status next_result(nav_postgres *store, PGresult **result, nav_error *error)
 {
+    double patience = store->base.options.timeout + (double)store->unanswered_bytes / SLOWEST_BYTES_A_SECOND;
     /* Sending may also receive, so it goes first: there might be nothing left to wait for. */
     for (bool silent = false; PQflush(store->connection) < 0 || PQisBusy(store->connection);) {
         if (silent)
             return nav_postgres_lose(store, "it was silent for longer than --store-timeout", error);
-        NAV_TRY(exchange(store, store->base.options.timeout, &silent, error));
+        NAV_TRY(exchange(store, patience, &silent, error));
     }
     if (PQstatus(store->connection) != CONNECTION_OK)
         return lose(store, error);
@@ -160,7 +168,6 @@ static nav_status await_answers(nav_postgres *store, wanted want, nav_error *err
 {
     if (!PQpipelineSync(store->connection))
         return lose(store, error);
-    store->unanswered_bytes = 0;
     for (;;) {
         PGresult *result = NULL;
         if (want.visit && store->unanswered == 1) /* it has no effect once the rows have begun */
@@ -176,6 +183,7 @@ static nav_status await_answers(nav_postgres *store, wanted want, nav_error *err
         /* Failures are rare, and a new connection leaves no doubt about what is prepared or still to be read. */
         if (status != NAV_OK)
             nav_postgres_disconnect(store);
+        store->unanswered_bytes = ended ? 0 : store->unanswered_bytes;
         if (status != NAV_OK || ended)
             return status;
     }

@@ -66,11 +66,14 @@ static void ignore_notice(void *context, const char *message)
 static nav_status connect_anew(nav_postgres *store, nav_error *error)
 {
     const nav_store_options *options = &store->base.options;
-    char seconds[24];
+    char seconds[24], milliseconds[24];
     snprintf(seconds, sizeof seconds, "%.0f", options->timeout);
+    snprintf(milliseconds, sizeof milliseconds, "%.0f", options->timeout * 1000);
     /* The URL comes last, so that it can overrule the others. */
-    const char *names[] = {"fallback_application_name", "connect_timeout", "target_session_attrs", "dbname", NULL};
-    const char *values[] = {"navd", seconds, options->must_exist ? "any" : "read-write", options->location, NULL};
+    const char *names[] = {"fallback_application_name", "connect_timeout", "tcp_user_timeout",
+                           "target_session_attrs",      "dbname",          NULL};
+    const char *values[] = {
+        "navd", seconds, milliseconds, options->must_exist ? "any" : "read-write", options->location, NULL};
     store->losses_seen = *losses(store);
     PGconn *connection = store->connection = PQconnectdbParams(names, values, 1);
     if (PQstatus(connection) != CONNECTION_OK || PQsetnonblocking(connection, 1) != 0 ||

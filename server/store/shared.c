@@ -153,8 +153,9 @@ nav_status nav_store_hold(nav_store *store, const char *map, double seconds, nav
 
 void nav_store_let_go(nav_store *store)
 {
-    if (store->in_transaction)
-        store->driver->roll_back(store);
+    if (!store->in_transaction) /* as always on SQLite, whose one handle all threads share */
+        return;
+    store->driver->roll_back(store);
     store->in_transaction = false;
 }
 

@@ -7,6 +7,8 @@ costs; or if a server that starts afterwards has other maps. SEED repeats each c
 
 import collections
 import contextlib
+import itertools
+import math
 import os
 import pathlib
 import random
@@ -184,12 +186,12 @@ class Client:
             return wire.send("GET", self.map.url + "/events").response().status
 
 
-def strain(store, server_count, seconds, seed):
+def strain(store, server_count, seed, seconds=math.inf, steps=math.inf):
     """Gives how many requests of each sort, and on each kind of map, succeeded."""
     def keep_going(index):
         client = Client(servers, seen, seed * CLIENTS + index)
         try:
-            while time.monotonic() < end and not failed.is_set():
+            while time.monotonic() < end and next(taken) < steps and not failed.is_set():
                 client.step()
         except BaseException:
             failed.set()
@@ -199,7 +201,7 @@ def strain(store, server_count, seconds, seed):
     def start():
         return stack.enter_context(FaultyServer("--threads", 2, "--loops", 2, store=store))
 
-    seen, failed = {}, threading.Event()
+    seen, taken, failed = {}, itertools.count(), threading.Event()
     with contextlib.ExitStack() as stack:
         servers = [start() for _ in range(server_count)]
         for kind, document in DOCUMENTS.items():
@@ -222,9 +224,9 @@ def main(seconds):
     seed = int(os.environ.get("SEED", random.randrange(1 << 20)))
     print(f"SEED={seed}", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        print("SQLite:", dict(strain(pathlib.Path(folder, "navd.db"), 1, seconds / 2, seed)), flush=True)
+        print("SQLite:", dict(strain(pathlib.Path(folder, "navd.db"), 1, seed, seconds / 2)), flush=True)
     with Postgres() as postgres:
-        print("PostgreSQL:", dict(strain(postgres.new_store(), 2, seconds / 2, seed)))
+        print("PostgreSQL:", dict(strain(postgres.new_store(), 2, seed, seconds / 2)))
 
 
 if __name__ == "__main__":

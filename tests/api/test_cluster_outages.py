@@ -112,6 +112,23 @@ def test_a_write_that_is_cut_off_before_its_commit_has_certainly_failed(relay, f
     assert retried(lambda: graph.patch({**NODE, "id": "other"}, headers=KEY))["version"] == 2
 
 
+def test_a_database_without_room_refuses_a_write_for_certain(shared_store, near):
+    grid = near.put(OPEN_GRID)
+    query(shared_store, "CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';"
+                        " CREATE TRIGGER full_disk BEFORE INSERT ON receipts EXECUTE FUNCTION full_disk()")
+    assert "changed nothing" in grid.patch(set_cell(1, 1), headers=KEY).problem(507, "store_full")["detail"]
+    query(shared_store, "DROP TRIGGER full_disk ON receipts")
+    assert grid.patch(set_cell(2, 2), headers=KEY).ok()["version"] == 2
+
+
+def test_a_snapshot_of_megabytes_is_stored_whole(shared_store, near, far):
+    chance = random.Random(1)
+    ids = [chance.randbytes(60).hex() for _ in range(20000)]
+    graph = far.put({"kind": "graph", "nodes": [{"id": each} for each in ids]})
+    assert query(shared_store, "SELECT length(body) > 1024 * 1024 FROM versions") == [(True,)]
+    assert [node["id"] for node in Map(near, graph.name).export()["nodes"]] == ids
+
+
 def test_a_database_that_goes_silent_counts_as_lost(relay):
     with Server("--store-timeout", 1, store=relay.url) as server:
         grid, version = Map(server, "m"), retried(lambda: server.call("PUT", "/v1/maps/m", OPEN_GRID))["version"]
