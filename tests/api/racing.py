@@ -29,6 +29,12 @@ class Track:
         self.along = np.array([math.cos(self.heading), math.sin(self.heading)])
         self.across = np.array([-self.along[1], self.along[0]])
 
+    @classmethod
+    def spielberg(cls, greys):
+        """The image shows only the kerbs, so the track is the part that holds the start."""
+        parts = ndimage.label(greys >= 128)[0]
+        return cls(parts == parts[938, 1450], np.array([1450.0, 938.0]), 0)
+
     def clearance(self, points):
         """To the nearest point of a blocked cell."""
         points = np.array(points, float)
@@ -103,7 +109,7 @@ def race(made, vehicles, has_finished, seconds, table="lap", dt=1 / 30, deaf=())
         for i in [i for i in racing if i not in deaf and has_finished(*result.trails[i][-2:])]:
             result.times[i] = tick * dt
             del racing[i]
-        if racing.keys() <= set(deaf):
+        if racing.keys() <= set(deaf) or all(result.trails[i][-9:] == [result.trails[i][-1]] * 9 for i in racing):
             break
     return result
 

@@ -4,7 +4,7 @@
 /* Which bitmap of a tile stands in the way, and where in its cell that lies. */
 typedef enum { BLOCKED_CELLS, EAST_WALLS, SOUTH_WALLS } hindrance;
 
-static uint64_t word_of(nav_grid_view *cells, hindrance what, int x, int y)
+static inline uint64_t word_of(nav_grid_view *cells, hindrance what, int x, int y)
 {
     const nav_tile *tile = nav_grid_view_tile(cells, x, y);
     unsigned row = y % (unsigned)NAV_TILE;
@@ -41,7 +41,7 @@ static double nearest_of(nav_grid_view *cells, hindrance what, nav_point at, dou
             double across = nav_max(fabs(row - y) - half, 0);
             if (across * across >= squared)
                 break;
-            double along = gap_in_row(cells, what, at.x, row, nearest);
+            double along = gap_in_row(cells, what, at.x, row, sqrt(squared - across * across));
             squared = nav_min(squared, across * across + along * along);
         }
     }

@@ -1,16 +1,19 @@
 /*
  * A vehicle has no reverse, so one that stops facing a wall, or wedged against another, stays there. An exit is the way
- * on from where a skid ends: a turn at full lock, as slight as will do, and then a straight.
+ * on from where a skid ends: a turn at full lock, as slight as will do, and then a straight down the field.
  */
 #include "engine/queries/steer/internal.h"
+#include "engine/tables/field/field.h"
 
 #define TURN_STEP (M_PI / 12)
 /* In radii: a little more than the racing line needs. */
 #define EXIT_WIDTH 1.1
 
+/* One that starts too near may keep its distance. */
 static bool passes(nav_point from, nav_point to, nav_point centre, double radii)
 {
-    return nav_distance(nav_nearest_on_segment(centre, from, to), centre) >= EXIT_WIDTH * radii;
+    return nav_distance(nav_nearest_on_segment(centre, from, to), centre) >=
+           nav_min(EXIT_WIDTH * radii, 0.9999 * nav_distance(from, centre));
 }
 
 /* A vehicle that is ahead and moving will be gone by then. */
@@ -36,50 +39,62 @@ static bool is_free(const nav_race *race, nav_point from, nav_point to)
     return true;
 }
 
-bool nav_race_find_exit(const nav_race *race, const nav_skid *skid, nav_exit *exit)
+static bool goes_on_straight(const nav_race *race, nav_stretch *exit, nav_point direction)
 {
-    double radius = race->racer->vehicle->turn_radius, sine = sin(TURN_STEP / 2), cosine = cos(TURN_STEP / 2);
-    struct {
-        nav_exit so_far;
-        nav_point direction;
-        bool open;
-    } turns[2];
-    *exit = (nav_exit){{skid->end, nav_ahead(skid->end, skid->direction, radius)}, 2};
-    if (is_free(race, exit->points[0], exit->points[1]))
-        return true;
-    for (int side = 0; side < 2; side++) {
-        turns[side].so_far = (nav_exit){{skid->end}, 1};
-        turns[side].direction = skid->direction;
-        turns[side].open = true;
-    }
-    for (size_t attempt = 0; attempt < 2 * (NAV_COUNT(exit->points) - 2); attempt++) {
-        nav_exit *way = &turns[attempt % 2].so_far;
-        nav_point *direction = &turns[attempt % 2].direction, last = way->points[way->count - 1];
-        nav_point chord = nav_rotated(*direction, cosine, attempt % 2 ? sine : -sine);
-        nav_point next = nav_ahead(last, chord, 2 * radius * sine);
-        turns[attempt % 2].open = turns[attempt % 2].open && is_free(race, last, next);
-        if (!turns[attempt % 2].open)
-            continue;
-        *direction = nav_rotated(chord, cosine, attempt % 2 ? sine : -sine);
-        way->points[way->count++] = next;
-        nav_point end = nav_ahead(next, *direction, 0.75 * radius);
-        if (is_free(race, next, end)) {
-            *exit = *way;
-            exit->points[exit->count++] = end;
+    nav_point from = exit->points[exit->count - 1], downhill;
+    nav_point to = nav_ahead(from, direction, race->racer->vehicle->turn_radius * 0.75);
+    double time;
+    /* Past a finish line, and close to walls, the table may have no time. */
+    if ((nav_race_read_field(race, to, NAV_ANY_HEADING, &time, &downhill) && time > 0 &&
+         nav_dot(downhill, direction) < 0.7) ||
+        !is_free(race, from, to))
+        return false;
+    exit->points[exit->count++] = to;
+    return true;
+}
+
+static bool turns_out(const nav_race *race, const nav_skid *skid, int side, nav_stretch *exit)
+{
+    double sine = sin(TURN_STEP / 2), cosine = cos(TURN_STEP / 2);
+    nav_point direction = skid->direction;
+    for (exit->count = 1; exit->count < NAV_ROUTE_POINTS - 1;) {
+        nav_point chord = nav_rotated(direction, cosine, side * sine), last = exit->points[exit->count - 1];
+        exit->points[exit->count++] = nav_ahead(last, chord, 2 * race->racer->vehicle->turn_radius * sine);
+        direction = nav_rotated(chord, cosine, side * sine);
+        if (!is_free(race, last, exit->points[exit->count - 1]))
+            return false;
+        if (goes_on_straight(race, exit, direction))
             return true;
-        }
     }
-    exit->count = 0;
     return false;
+}
+
+bool nav_race_find_exit(const nav_race *race, const nav_skid *skid, nav_stretch *exit)
+{
+    exit->points[0] = skid->end;
+    exit->count = 1;
+    if (goes_on_straight(race, exit, skid->direction))
+        return true;
+    double time;
+    nav_point downhill = skid->direction;
+    nav_race_read_field(race, skid->end, NAV_ANY_HEADING, &time, &downhill);
+    int side = nav_cross(skid->direction, downhill) < 0 ? -1 : 1;
+    return turns_out(race, skid, side, exit) ||
+           (nav_dot(skid->direction, downhill) > 0.7 && turns_out(race, skid, -side, exit));
 }
 
 bool nav_race_blocks_an_exit(const nav_race *race, const nav_skid *skid)
 {
+    const nav_racer *racer = race->racer;
     for (size_t i = 0; i < race->near.count; i++) {
         const nav_racer *other = race->near.items[i];
-        for (size_t leg = 1; leg < other->exit.count; leg++)
-            if (!passes(other->exit.points[leg - 1], other->exit.points[leg], skid->end,
-                        race->racer->vehicle->radius + other->vehicle->radius))
+        double width = EXIT_WIDTH * (racer->vehicle->radius + other->vehicle->radius);
+        double apart = nav_distance(skid->end, other->skid.end);
+        if (apart < EXIT_WIDTH * width && apart < nav_distance(racer->skid.end, other->skid.end) - 1e-6 * width)
+            return true;
+        for (const nav_point *leg = other->exit.points; leg + 1 < other->exit.points + other->exit.count; leg++)
+            if (nav_distance(nav_nearest_on_segment(skid->end, leg[0], leg[1]), skid->end) <
+                nav_min(width, apart * 0.9999))
                 return true;
     }
     return false;

@@ -5,6 +5,8 @@
  */
 #include "engine/queries/steer/internal.h"
 
+#include <float.h>
+
 /* As shares of a body's radius: the room to spare at rest, and what top speed adds for a game that moves otherwise. */
 #define SPARE_AT_REST 0.03
 #define SPARE_AT_SPEED 0.25
@@ -93,56 +95,65 @@ static double room_for(const nav_race *race, const nav_skid *skid, double enough
     return room > enough ? room + room_at_walls(race, skid) : room;
 }
 
-enum { LEAVES_EXITS = 1, HAS_EXIT = 2 };
-
-static int freedom_after(const nav_race *race, const nav_skid *skid, nav_exit *exit)
+/* Whether a clear skid also leaves a way on, for the vehicle and for those ahead of it. */
+static bool keeps_exits(const nav_race *race, const nav_skid *skid, bool on_line, nav_stretch *exit)
 {
-    return (nav_race_find_exit(race, skid, exit) ? HAS_EXIT : 0) |
-           (nav_race_blocks_an_exit(race, skid) ? 0 : LEAVES_EXITS);
+    const nav_racer *racer = race->racer;
+    if (nav_race_blocks_an_exit(race, skid))
+        return false;
+    if (nav_race_find_exit(race, skid, exit))
+        return true;
+    *exit = racer->line; /* which, at a crawl, is an exit itself */
+    return on_line && nav_distance(racer->vehicle->position, skid->end) < racer->vehicle->turn_radius / 8;
+}
+
+static bool all_at_rest(const nav_race *race)
+{
+    bool resting = race->racer->vehicle->speed == 0;
+    for (size_t i = 0; i < race->near.count; i++)
+        resting &= race->near.items[i]->vehicle->speed == 0 &&
+                   nav_same_point(race->near.items[i]->skid.end, race->near.items[i]->vehicle->position);
+    return resting;
+}
+
+static nav_control settle(nav_racer *racer, nav_control control, nav_skid skid)
+{
+    racer->skid = skid;
+    racer->has_chosen = true;
+    racer->exit.count = racer->vehicle->speed > 0 ? racer->exit.count : 0; /* it may be parked */
+    return control;
 }
 
 nav_control nav_race_guard(nav_race *race, nav_control wanted)
 {
     /* How far to ease the pedal towards the brake and to turn the wheel, the mildest first. */
     static const nav_control changes[] = {
-        {0, 0},   {0, 0.3},  {0, -0.3}, {0.5, 0},  {1, 0}, {0, 0.7}, {0, -0.7}, {1, 0.3}, {1, -0.3}, {2, 0},
-        {1, 0.7}, {1, -0.7}, {2, 0.4},  {2, -0.4}, {0, 2}, {0, -2},  {2, 1},    {2, -1},  {2, 2},    {2, -2},
+        {0, 0},    {0.5, 0}, {1, 0},  {2, 0}, {0, 0.3}, {0, -0.3}, {1, 0.3}, {1, -0.3}, {2, 0.4},
+        {2, -0.4}, {0, 1},   {0, -1}, {0, 2}, {0, -2},  {2, 1},    {2, -1},  {2, 2},    {2, -2},
     };
     nav_racer *racer = race->racer;
     const nav_vehicle *vehicle = racer->vehicle;
     nav_control best = {-1, 0};
-    nav_skid fallback = racer->skid;
     double most_room = -INFINITY;
-    int most_freedom = -1, fallback_freedom = -1;
+    bool standstill = wanted.pedal > 0 && all_at_rest(race);
     for (size_t i = 0; i <= NAV_COUNT(changes); i++) {
         nav_control tried = {-1, 0};
         if (i < NAV_COUNT(changes))
             tried = (nav_control){nav_max(wanted.pedal - changes[i].pedal, -1),
                                   nav_clamp(wanted.steer + changes[i].steer, -1, 1)};
         nav_skid skid = nav_skid_after(vehicle, tried, race->dt);
-        double enough = most_room + (most_room == 0 ? -1e-9 : 1e-6) * vehicle->radius,
-               room = room_for(race, &skid, enough);
-        if (room <= enough && (room < 0 || most_room == 0))
-            continue;
-        nav_exit exit = {0};
-        int freedom = room == 0 ? freedom_after(race, &skid, &exit) : -1;
-        /* At a crawl the racing line is an exit itself. */
-        if (i == 0 && room == 0 && wanted.pedal > -1 &&
-            nav_distance(vehicle->position, skid.end) < vehicle->turn_radius / 8)
-            freedom |= HAS_EXIT;
-        if (room < 0 || freedom > most_freedom) {
+        double enough = nav_min(most_room + 1e-6 * vehicle->radius, -DBL_MIN), room = room_for(race, &skid, enough);
+        bool may_wait = tried.pedal > 0 || !standstill;
+        if (room == 0 && may_wait &&
+            (race->near.count == 0 || keeps_exits(race, &skid, tried.steer == wanted.steer, &racer->exit)))
+            return settle(racer, tried, skid);
+        /* Failing that, it slows down as near to its line as it safely can. If all wait for all, it edges on. */
+        if (room > enough && (most_room < 0 || (standstill ? tried.pedal > 0 && best.pedal <= 0
+                                                           : tried.pedal == -1 && best.pedal > -1))) {
             best = tried;
             most_room = room;
-            most_freedom = freedom;
-            racer->skid = skid;
-            racer->exit = exit;
         }
-        if (room == 0 && freedom < (HAS_EXIT | LEAVES_EXITS) && fallback_freedom < 0)
-            fallback_freedom = freedom_after(race, &fallback, &exit);
-        if (room == 0 && freedom >= fallback_freedom)
-            break;
     }
-    racer->exit.count = vehicle->speed > 0 ? racer->exit.count : 0; /* it may be parked */
-    racer->has_chosen = true;
-    return best;
+    racer->exit = racer->line;
+    return settle(racer, best, nav_skid_after(vehicle, best, race->dt));
 }

@@ -3,24 +3,28 @@
 
 #include "engine/queries/steer/steer.h"
 
-/* Where a vehicle is after this tick's controls, from where it is to be able to brake in a straight line. */
+enum { NAV_ROUTE_POINTS = 16, NAV_MOST_WATCHED = 8 };
+
+/* From where a vehicle is after this tick's controls, to where it would stop by braking in a straight line. */
 typedef struct {
     nav_point start, end, direction;
     double speed;
 } nav_skid;
 
 typedef struct {
-    nav_point points[10];
+    nav_point points[NAV_ROUTE_POINTS];
     size_t count; /* 0 if there is none */
-} nav_exit;
+} nav_stretch;
 
 typedef struct {
     const nav_vehicle *vehicle;
     nav_point direction;
     double body;   /* how far its centre keeps from the map's walls */
-    nav_skid skid; /* until its turn has come: that of braking at once */
-    nav_exit exit;
+    nav_skid skid; /* until it has chosen: that of braking at once */
     bool has_chosen;
+    nav_stretch exit;
+    nav_stretch line; /* where the others expect it to drive; without one, straight on */
+    double line_times[NAV_ROUTE_POINTS];
 } nav_racer;
 
 typedef struct {
@@ -31,16 +35,18 @@ typedef struct {
     double dt;
     nav_racer *racer; /* whose turn it is */
     struct {
-        const nav_racer *items[16]; /* the nearest */
+        const nav_racer *items[NAV_MOST_WATCHED]; /* the nearest that are not behind it */
         size_t count;
     } watched;
-    NAV_ARRAY(const nav_racer *) near; /* all that it could touch before both have stopped */
+    NAV_ARRAY(const nav_racer *) near; /* all whose reach meets its own */
     struct nav_planner *planner;
 } nav_race;
 
+/* The functions that take a race leave their failures in its views. */
+
 /* In the scratch's arena. NULL when memory runs out. */
 struct nav_planner *nav_planner_create(nav_scratch *scratch);
-/* The controls that follow the best line. Failures are left in the views. */
+/* The controls that follow the best line. It leaves that line with the racer. */
 nav_control nav_race_plan(nav_race *race);
 
 /* How far from where it is a vehicle's body can get by the end of its skid and exit, whatever it does now. */
@@ -49,9 +55,12 @@ nav_skid nav_skid_after(const nav_vehicle *vehicle, nav_control control, double 
 /* The safe controls that are nearest to those wanted, or the least harmful. It leaves their skid with the racer. */
 nav_control nav_race_guard(nav_race *race, nav_control wanted);
 
-bool nav_race_find_exit(const nav_race *race, const nav_skid *skid, nav_exit *exit);
+bool nav_race_find_exit(const nav_race *race, const nav_skid *skid, nav_stretch *exit);
 /* Of a vehicle that has chosen. */
 bool nav_race_blocks_an_exit(const nav_race *race, const nav_skid *skid);
+
+/* False where the table has no time. With facing, a heading from which there is no way costs a full circle. */
+bool nav_race_read_field(const nav_race *race, nav_point at, double heading, double *time, nav_point *downhill);
 
 static inline nav_point nav_rotated(nav_point vector, double cosine, double sine)
 {

@@ -123,6 +123,7 @@ static nav_status drive(field_of_racers *all, nav_vehicles vehicles, nav_control
 nav_status nav_steer(const nav_context *context, const nav_steer_query *query, nav_control **controls, nav_error *error)
 {
     NAV_TRY(nav_steer_query_check(query, context->map, error));
+    NAV_TRY(nav_scratch_spend(context->scratch, 4096 * query->vehicles.count)); /* it is never a small look-up */
     nav_view field, ground, walls;
     nav_filter any_size = context->field->spec->filter;
     bool sized = any_size.agent_radius > 0;
