@@ -18,7 +18,7 @@ static nav_status take_way(nav_trip *trip, const nav_spot *spots, size_t count)
     nav_path *path = trip->path;
     nav_way way;
     NAV_TRY(nav_index_find_way(trip->context->index, trip->view, trip->start, spots, count, &way));
-    path->expanded += way.expanded;
+    path->expanded += way.route.cost < INFINITY ? way.expanded : 0; /* as when a search knows that beforehand */
     path->reason = way.route.cost == INFINITY ? NAV_DISCONNECTED : NAV_NO_REASON;
     if (path->reason == NAV_NO_REASON && nav_mesh_of(trip->view->map)) {
         path->course = way.course; /* which is held to the bound on cost once it is finished */

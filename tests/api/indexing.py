@@ -1,6 +1,7 @@
 """A server that has an index for every map that can have one, however small, whenever it is asked for a way."""
 
 import re
+import threading
 
 from navd import Server
 
@@ -23,12 +24,12 @@ class IndexingServer(Server):
         return super().call(method, path, body, headers)
 
     def prepare(self, tables, names_all_pairs):
-        """`auto` prefers a Floyd-Warshall table, so that is only there for a request that names it."""
+        """`auto` prefers a Floyd-Warshall table, so that goes, unless this request or another thread may name it."""
         call = super().call
         if tables not in self.prepared:
             assert call("PUT", tables + "/index", INDEX).status in (200, 201, 404, 422)
         if self.prepared.get(tables) != names_all_pairs:
-            if not names_all_pairs:
+            if not names_all_pairs and threading.current_thread() is threading.main_thread():
                 call("DELETE", tables + "/all-pairs")
             elif call("GET", tables + "/all-pairs").status == 404:
                 call("PUT", tables + "/all-pairs", {"type": "floyd_warshall"})

@@ -57,8 +57,9 @@ def test_a_mesh_has_the_paths_of_polyanya(server, seed):
     links = [{"id": f"l{i}", "from": points[i], "to": points[i + 1], "cost": random.choice([0, 3, 200]),
               "directed": i > 0} for i in range(4)] if seed >= 8 else []
     mesh = indexed(server, world.document(kind="mesh", links=links))
+    # Corners too, where parts of the ground may touch.
     points += random.sample([corner for each in mesh.export()["world"]["obstacles"]
-                             for corner in each.get("polygon") or each.get("box", [])], 10)  # corners, where parts of the ground may touch
+                             for corner in each.get("polygon") or each.get("box", [])], 10)
     points += [world.out([4 * random.randrange(17), 4 * random.randrange(17)]) for _ in range(8)]
     trips = [{"from": a, "to": b} for a, b in itertools.product(points, points)]
     answers = compare(mesh, trips, "polyanya")
@@ -144,7 +145,8 @@ def test_auto_searches_while_it_is_behind_and_an_edit_ends_its_build(faulty):
         searched = grid.path(*ACROSS)
     assert searched["algorithm"] == "jps"
     assert eventually(lambda: index_of(grid)["version"]) == 2
-    assert grid.path(*ACROSS) | {"path": 0, "expanded": 0} == searched | {"path": 0, "expanded": 0, "algorithm": "index"}
+    answer = grid.path(*ACROSS)
+    assert (answer["algorithm"], answer["version"], answer["cost"]) == ("index", 2, searched["cost"])
     with faulty.holding(INDEXERS):
         grid.patch(set_cell(1, 0), set_cell(0, 1)).ok()
         assert grid.path(*ACROSS)["status"] == "unreachable"

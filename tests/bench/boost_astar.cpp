@@ -3,40 +3,30 @@
 //
 // Usage: boost_astar MOVINGAI_MAP < QUERIES
 //
-// A query is "x y x y". It prints the CPU seconds, cost and expansions of each.
-#include <boost/graph/astar_search.hpp>
-#include <boost/graph/compressed_sparse_row_graph.hpp>
+// A digit in the map is an open cell of that cost. A query is "x y x y". It prints the CPU seconds, cost and expansions
+// of each.
+#include "boost_peer.hpp"
 
-#include <cmath>
-#include <cstdio>
-#include <ctime>
+#include <boost/graph/astar_search.hpp>
+
 #include <fstream>
 #include <iostream>
-#include <limits>
 #include <string>
-#include <vector>
 
 namespace
 {
-
-struct Step {
-    double cost;
-};
 
 struct Cell {
     int x, y;
 };
 
-using Vertex = unsigned;
-using Graph =
-    boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, Step, boost::no_property, Vertex, Vertex>;
 constexpr Vertex blocked = std::numeric_limits<Vertex>::max();
-constexpr double far = std::numeric_limits<double>::max();
 
 struct Grid {
     int width = 0, height = 0;
     std::vector<Vertex> vertices; // by cell
     std::vector<Cell> cells;      // by vertex
+    std::vector<double> costs;    // likewise
 
     Vertex at(int x, int y) const
     {
@@ -52,10 +42,13 @@ Grid read_grid(const char *path)
     file >> word >> word >> word >> grid.height >> word >> grid.width >> word;
     for (int y = 0; y < grid.height && file >> word; y++) {
         for (int x = 0; x < grid.width; x++) {
-            bool open = word.at(x) == '.' || word.at(x) == 'G' || word.at(x) == 'S';
+            bool weighted = word.at(x) >= '1' && word.at(x) <= '9';
+            bool open = weighted || word.at(x) == '.' || word.at(x) == 'G' || word.at(x) == 'S';
             grid.vertices.push_back(open ? static_cast<Vertex>(grid.cells.size()) : blocked);
-            if (open)
-                grid.cells.push_back({x, y});
+            if (!open)
+                continue;
+            grid.cells.push_back({x, y});
+            grid.costs.push_back(weighted ? word.at(x) - '0' : 1);
         }
     }
     return grid;
@@ -72,7 +65,8 @@ Graph link_cells(const Grid &grid)
                     grid.at(x, y + dy) == blocked)
                     continue;
                 arcs.emplace_back(grid.at(x, y), grid.at(x + dx, y + dy));
-                steps.push_back({dx && dy ? M_SQRT2 : 1});
+                steps.push_back(
+                    {(dx && dy ? M_SQRT1_2 : 0.5) * (grid.costs[arcs.back().first] + grid.costs[arcs.back().second])});
             }
         }
     }
@@ -90,34 +84,6 @@ struct Octile : boost::astar_heuristic<Graph, double> {
     }
 };
 
-struct Arrived {
-};
-
-struct StopAtGoal : boost::default_astar_visitor {
-    Vertex goal;
-    std::vector<Vertex> *touched;
-    size_t *expanded;
-
-    void discover_vertex(Vertex vertex, const Graph &) const
-    {
-        touched->push_back(vertex);
-    }
-
-    void examine_vertex(Vertex vertex, const Graph &) const
-    {
-        if (vertex == goal)
-            throw Arrived{};
-        ++*expanded;
-    }
-};
-
-double cpu_seconds()
-{
-    timespec now{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
-}
-
 void answer_queries(const Grid &grid)
 {
     const Graph graph = link_cells(grid);
@@ -132,14 +98,13 @@ void answer_queries(const Grid &grid)
         costs.at(start) = 0;
         ranks[start] = octile(start);
         try {
-            boost::astar_search_no_init(graph, start, octile, StopAtGoal{{}, goal, &touched, &expanded}, parents.data(),
-                                        ranks.data(), costs.data(), get(&Step::cost, graph), colours.data(),
-                                        get(boost::vertex_index, graph), std::less<>(), std::plus<>(), far, 0.0);
+            boost::astar_search_no_init(
+                graph, start, octile, StopAtGoal<boost::default_astar_visitor>{{}, goal, &touched, &expanded},
+                parents.data(), ranks.data(), costs.data(), get(&Step::cost, graph), colours.data(),
+                get(boost::vertex_index, graph), std::less<>(), std::plus<>(), far, 0.0);
         } catch (const Arrived &) {
             cost = costs[goal];
-            path.assign(1, goal);
-            while (path.back() != start)
-                path.push_back(parents[path.back()]);
+            trace(parents, start, goal, path);
         }
         for (Vertex vertex : touched) {
             costs[vertex] = ranks[vertex] = far;
@@ -153,14 +118,6 @@ void answer_queries(const Grid &grid)
 } // namespace
 
 int main(int count, char **arguments)
-try {
-    if (count != 2) {
-        std::cerr << "Usage: boost_astar MOVINGAI_MAP < QUERIES\n";
-        return 2;
-    }
-    answer_queries(read_grid(arguments[1]));
-    return 0;
-} catch (const std::exception &failure) {
-    std::cerr << failure.what() << '\n';
-    return 1;
+{
+    return run(count, "Usage: boost_astar MOVINGAI_MAP < QUERIES", [&] { answer_queries(read_grid(arguments[1])); });
 }

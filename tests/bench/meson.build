@@ -1,13 +1,15 @@
 add_languages('cpp', native: false)
 
 executable('engine_timer', 'engine_timer.c', dependencies: proto)
-executable(
-  'boost_astar',
-  'boost_astar.cpp',
-  dependencies: dependency('boost', include_type: 'system'),
-  cpp_args: '-DNDEBUG',
-  override_options: 'cpp_std=c++17',
-)
+foreach name : ['boost_astar', 'boost_dijkstra']
+  executable(
+    name,
+    name + '.cpp',
+    dependencies: dependency('boost', include_type: 'system'),
+    cpp_args: '-DNDEBUG',
+    override_options: 'cpp_std=c++17',
+  )
+endforeach
 executable(
   'detour_paths',
   'detour_paths.cpp',
