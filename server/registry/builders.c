@@ -179,7 +179,7 @@ static void explain_failure(building *job, nav_status status)
     if (status == NAV_TIMEOUT)
         nav_error_describe(&job->error, "building the table took longer than --build-timeout");
     if (status == NAV_UNSUPPORTED && slot->spec->type == NAV_INDEX_TABLE && !job->error.detail[0])
-        nav_error_describe(&job->error, "so many of the mesh's corners see each other that an index would not pay");
+        nav_error_describe(&job->error, "so many of the map's corners see each other that an index would not pay");
     bool unasked = nav_slot_is_unasked_index(slot);
     if (status != NAV_VERSION_MISMATCH && !slot->dropped && !job->registry->stopping)
         NAV_LOG(unasked ? "info" : "error", unasked ? "index_done_without" : "table_failed", {"map", job->map_name},

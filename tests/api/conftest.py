@@ -40,7 +40,8 @@ def postgres():
 def server(request):
     index = request.config.getoption("index")
     flags = ["--no-index"] if index == "off" else []
-    with (IndexingServer if index == "on" else Server)("--idle-timeout", 3600, *flags, store=usual_store(request)) as running:
+    kind = IndexingServer if index == "on" else Server
+    with kind("--idle-timeout", 3600, *flags, store=usual_store(request)) as running:
         yield running
 
 

@@ -55,6 +55,10 @@ static inline void reach(nav_climb *climb, nav_foothold next)
         __builtin_prefetch(&rungs->items[rungs->first[next.rank]]);
         __builtin_prefetch(&rungs->items[rungs->first[next.rank + 1] - 1]);
         nav_heap_push(&climb->scratch->heap, -(double)next.rank, key->foothold);
+    } else {
+        const nav_labels *labels = nav_hierarchy_labels(climb->hierarchy, climb->backward);
+        __builtin_prefetch(&labels->hubs[labels->first[next.rank]]);
+        __builtin_prefetch(&labels->costs[labels->first[next.rank]]);
     }
 }
 

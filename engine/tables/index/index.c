@@ -5,12 +5,14 @@
 #define LEAST_EFFORT 2e9
 #define EFFORT_A_JUNCTION 1e4
 
-/* Labels fill an index up to the larger of these, but always have a share of it. */
+/* Labels fill an index up to the largest of these, but always have a share of it. */
 #define USUAL_BYTES 96e6
-#define BYTES_A_JUNCTION 1000.0
+#define BYTES_A_CELL 96.0
+#define BYTES_A_JUNCTION 1000.0 /* where there are no cells */
 #define LEAST_SHARE_OF_LABELS 0.15
 
-/* Beacons are quicker to make, and smaller, for a grid with more junctions than either of these allows. */
+/* Beacons are quicker to make, and smaller, for a grid of several costs with more junctions than either of these
+ * allows. */
 #define MOST_JUNCTIONS_OF_GRID 220e3
 #define MOST_JUNCTIONS_A_CELL 0.5
 
@@ -25,10 +27,10 @@ static const nav_junction_kind *junction_kind_for(const nav_map *map)
     return NULL;
 }
 
-/* Beacons know only of ways that go from node to node. */
+/* Beacons know only of ways that go from node to node, and A* is slower with them than jumping is without. */
 static bool can_have_beacons(const nav_map *map)
 {
-    return !map->kind->nearest_point;
+    return !map->kind->nearest_point && !(nav_grid_junctions.suits(map) && nav_grid_of(map)->max_cost <= map->min_cost);
 }
 
 static nav_status check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)
@@ -76,14 +78,15 @@ static nav_status build_hierarchy(nav_index *index, nav_view *view, const nav_bu
     const nav_junctions *junctions = index->junctions;
     double count = junctions->count;
     bool is_lattice = view->map->spacing > 0;
-    if (is_lattice &&
+    if (is_lattice && can_have_beacons(view->map) &&
         (count > MOST_JUNCTIONS_OF_GRID ||
          (count > MOST_JUNCTIONS_OF_GRID / 16 && count > MOST_JUNCTIONS_A_CELL * (double)view->map->node_count)))
         return NAV_TOO_LARGE;
     nav_network network = {junctions->count, junctions->two_way, LEAST_EFFORT + EFFORT_A_JUNCTION * count, read_arcs,
                            &(reading){junctions, view}};
     NAV_TRY(nav_hierarchy_contract(&index->hierarchy, &network, build));
-    double allowed = nav_max(USUAL_BYTES, is_lattice ? 0 : BYTES_A_JUNCTION * count);
+    double allowed =
+        nav_max(USUAL_BYTES, is_lattice ? BYTES_A_CELL * (double)view->map->node_count : BYTES_A_JUNCTION * count);
     double left = allowed - (double)(junctions->bytes + nav_hierarchy_bytes(&index->hierarchy));
     left = nav_max(left, LEAST_SHARE_OF_LABELS * allowed);
     return nav_hierarchy_label(&index->hierarchy, (size_t)(left / NAV_LABEL_ENTRY_BYTES), build);

@@ -10,6 +10,7 @@ enum {
     MOST_POLYGONS = 1 << 18,
     FEWEST_OPEN_CELLS = 1 << 13,
     MOST_CELLS = 1 << 24,
+    MOST_CELLS_WITH_BEACONS = 1 << 22,
     FEWEST_CORNERS = 64,
     TILES_SAMPLED = 256,
 };
@@ -41,7 +42,10 @@ static bool pays_on_grid(const nav_grid *grid)
 {
     if (grid->map.node_count < FEWEST_OPEN_CELLS || !nav_index_could_come_to_pay(&grid->map))
         return false;
-    if (grid->max_cost > grid->map.min_cost)
+    bool several_costs = grid->max_cost > grid->map.min_cost;
+    if ((several_costs || !nav_grid_junctions.suits(&grid->map)) && grid->map.node_count > MOST_CELLS_WITH_BEACONS)
+        return false;
+    if (several_costs)
         return true;
     int tiles = grid->tiles_across * grid->tiles_down, stride = tiles <= TILES_SAMPLED ? 1 : tiles / TILES_SAMPLED | 1;
     double corners = 0, open = 0;
