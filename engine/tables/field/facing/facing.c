@@ -32,7 +32,7 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, nav_erro
 static nav_status begin(nav_field_table *table, nav_view *view)
 {
     nav_facing_field *field = table->state;
-    const nav_grid *grid = field->grid = nav_grid_of(view->map);
+    const nav_grid *grid = field->grid = nav_grid_view_of(view)->grid;
     field->radius = nav_max(table->table.spec->turn_radius / grid->layout.cell_size, LEAST_RADIUS);
     nav_facing_plan_moves(field);
     field->blocks_across = blocks_along(grid->layout.width);

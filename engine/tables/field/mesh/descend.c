@@ -46,9 +46,9 @@ static bool step_downhill(walk *run)
         nav_view_spend(run->view, 32 * (size_t)(crossing.gates_end - crossing.gates));
         run->node = best.time < before ? crossing.node : run->node;
     }
-    if (best.time < INFINITY)
+    if (best.gate)
         run->way = best;
-    return best.time < INFINITY;
+    return best.gate;
 }
 
 /*
@@ -88,7 +88,7 @@ bool nav_mesh_field_sample(const void *state, nav_view *view, nav_spot spot, dou
     walk run = set_out(state, view, spot);
     const nav_mesh *mesh = run.field->mesh;
     *time = run.way.time;
-    if (*time == INFINITY)
+    if (!run.way.gate)
         return false;
     /* A point that is on a gate, but for the rounding of an answer, takes its direction from the way on. */
     double near = nav_max(2e-6, 4 * mesh->noise);
@@ -124,7 +124,7 @@ nav_status nav_mesh_field_descend(const void *state, nav_view *view, nav_spot st
     walk run = set_out(state, view, start);
     nav_course course = {0};
     *descent = (nav_descent){.goal = UINT32_MAX};
-    if (run.way.time == INFINITY)
+    if (!run.way.gate)
         return NAV_OK;
     if (!NAV_ARENA_PUSH(&view->scratch->arena, &course, (nav_waypoint){start.point, .node = start.node}))
         return NAV_NO_MEMORY;

@@ -77,5 +77,5 @@ nav_way nav_way_to_point(const nav_crossing *crossing, const nav_wave *wave, nav
 nav_way nav_way_through_arc(const nav_wave *wave, nav_point from);
 /* Replaces *best with each quicker way that ends at a goal, or earlier than `after` does and somewhere else. */
 void nav_find_way(const nav_crossing *crossing, nav_point from, const nav_way *after, nav_way *best);
-/* The quickest way from a spot. */
+/* The quickest way from a spot. It has no gate if there is none. */
 nav_way nav_way_from_spot(const nav_mesh_field *field, const nav_view *view, nav_spot spot);

@@ -7,7 +7,7 @@
 #include <float.h>
 
 /* In lengths of the stretch between two points: an arc of this radius is straight, and this near an end is at it. */
-#define STRAIGHT 1e5
+#define STRAIGHT 1e30
 #define AT_THE_END 1e-9
 
 nav_crossing nav_crossing_of(const nav_mesh_field *field, const nav_view *view, nav_node node)
@@ -40,6 +40,15 @@ nav_wave nav_wave_at(const nav_crossing *crossing, const nav_gate *gate, uint32_
     return wave;
 }
 
+/* The time at a place, measured from the wave's point. It subtracts no radii, which may be enormous. */
+static double time_in_arc(const nav_wave *wave, double along, double ahead, double *distance)
+{
+    double past_centre = along - wave->centre_along, depth = ahead + wave->centre_behind;
+    double squares_apart = along * (along - 2 * wave->centre_along) + ahead * (ahead + 2 * wave->centre_behind);
+    *distance = sqrt(past_centre * past_centre + depth * depth);
+    return nav_max(wave->time + wave->cost * squares_apart / (*distance + wave->arc_radius), 0);
+}
+
 nav_way nav_way_through_arc(const nav_wave *wave, nav_point from)
 {
     nav_way way = {INFINITY};
@@ -53,10 +62,10 @@ nav_way nav_way_through_arc(const nav_wave *wave, nav_point from)
     double crossed = depth > 0 ? along - past_centre * ahead / depth : along;
     if (!(crossed > AT_THE_END * wave->length && crossed < (1 - AT_THE_END) * wave->length))
         return way;
-    double distance = sqrt(past_centre * past_centre + depth * depth);
-    way.time = nav_max(wave->time + wave->cost * (distance - wave->arc_radius), 0);
+    double distance;
+    way.rest = time_in_arc(wave, crossed, 0, &distance);
+    way.time = time_in_arc(wave, along, ahead, &distance);
     way.radius = distance / wave->cost;
-    way.rest = way.time - (depth > 0 ? wave->cost * distance * ahead / depth : 0);
     way.at = (nav_point){wave->at.x + crossed * wave->along.x, wave->at.y + crossed * wave->along.y,
                          wave->at.z + crossed * wave->along.z};
     way.gate = wave->gate;
