@@ -13,7 +13,7 @@ nav_colour nav_area_colour(const char *name)
         nav_colour colour;
     } familiar[] = {{"water", 0x86BCE8},  {"river", 0x86BCE8}, {"grass", 0xB4D294}, {"field", 0xC5D59A},
                     {"forest", 0x8DBB8F}, {"mud", 0xC4A583},   {"sand", 0xEFD79B},  {"lava", 0xF29470},
-                    {"road", 0xFBF8F0},   {"ice", 0xCBEAF2}};
+                    {"road", 0xFBF8F0},   {"ice", 0xCBEAF2},   {"dirt", 0xD6B98F},  {"gravel", 0xBDBBB6}};
     static const nav_colour others[] = {0xD9B8E3, 0xA5D8CC, 0xF0BFA8, 0xBCC4EE, 0xDAD48C, 0xEBB1C3, 0xB5CDB0};
     for (size_t i = 0; i < NAV_COUNT(familiar); i++)
         if (strcasestr(name, familiar[i].word))

@@ -134,13 +134,17 @@ export function drawGround(pen) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} pen */
-export function drawArrows(pen) {
+export function shownArrows() {
+  return shownTable() ? arrows.list : null;
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {typeof arrows.list} list */
+export function drawArrows(pen, list) {
   pen.beginPath();
   for (const {
     at,
     way: [across, down],
-  } of shownTable() ? arrows.list : []) {
+  } of list) {
     const [x, y] = toScreen(at);
     pen.moveTo(x - 6 * across, y - 6 * down);
     pen.lineTo(x + 6 * across, y + 6 * down);

@@ -9,6 +9,7 @@ import { fill, stroke, trace } from './structure.js';
 
 const DT = 1 / 30;
 const TRAIL = 45; // ticks
+const COMPASS = Array.from({ length: 8 }, (_, i) => (i * Math.PI) / 4);
 
 /** @typedef {{vehicle: Vehicle, colour: string, trail: Point[]}} Racer */
 
@@ -23,10 +24,22 @@ export function stopRace() {
   race = null;
 }
 
-/** @param {string} query @param {object[]} each */
-async function batch(query, each) {
-  const queries = each.map((members) => ({ map: state.name, query, ...members }));
-  return /** @type {any[]} */ ((await call('POST', 'v1/batch', { queries })).results);
+/** @param {Point} from @param {number} angle @param {number} length */
+function ray([x, y], angle, length) {
+  return { from: [x, y], to: [x + length * Math.cos(angle), y + length * Math.sin(angle)] };
+}
+
+/** @param {{from: Point, to: Point}[]} rays @returns {Promise<{clear?: boolean, hit?: Point}[]>} */
+async function cast(rays) {
+  const queries = rays.map((ends) => ({ map: state.name, query: 'raycast', ...ends }));
+  return (await call('POST', 'v1/batch', { queries })).results;
+}
+
+/** @param {Point[]} points @returns {Promise<(number | null)[]>} */
+async function headingsAt(points) {
+  /** @type {FlowAnswer} */
+  const { directions } = await call('POST', mapUrl(state.name, '/flow'), { table: state.table, points });
+  return directions.map((way) => way && Math.atan2(way[1], way[0]));
 }
 
 /**
@@ -36,60 +49,42 @@ async function batch(query, each) {
 async function suitableRadius(from) {
   const [low, high] = state.scene?.bounds ?? [from, from];
   const reach = distance(low, high) / 20;
-  const ends = Array.from({ length: 16 }, (_, i) => [
-    from[0] + reach * Math.cos((i * Math.PI) / 8),
-    from[1] + reach * Math.sin((i * Math.PI) / 8),
-  ]);
-  const rays = await batch(
-    'raycast',
-    ends.map((to) => ({ from, to })),
-  );
-  const clear = rays.map(({ hit }) => (hit ? distance(from, hit) : reach));
-  return Math.min(reach / 8, ...clear.slice(8).map((length, i) => (length + clear[i]) / 12));
+  const answers = await cast(COMPASS.map((angle) => ray(from, angle, reach)));
+  const clear = answers.map(({ hit }) => (hit ? distance(from, hit) : reach));
+  return Math.min(reach / 8, ...clear.slice(4).map((length, i) => (length + clear[i]) / 8));
 }
 
 /**
- * They line up along the way down the field, clear of the walls and of each other.
+ * A starting grid just ahead of a point. Vehicles cannot reverse, so each needs room all round it, and more in front.
  * @param {Point} from
  * @param {number} radius
+ * @returns {Promise<Racer[]>}
  */
 async function lineUp(from, radius) {
-  const { table } = state;
-  /** @type {PathAnswer} */
-  const { path } = await call('POST', mapUrl(state.name, '/path'), { from, table });
-  if (!path) throw new Error('The field leads nowhere from the start.');
-  const along = await batch(
-    'follow',
-    RACERS.map((_, i) => ({ pos: path[0], path, distance: 4 * radius * i })),
+  const [ahead] = await headingsAt([from]);
+  if (ahead === null) throw new Error('The field leads nowhere from the start.');
+  const points = RACERS.flatMap((_, row) =>
+    [0, 3, -3].map((aside) => ray(ray(from, ahead, 4 * row * radius).to, ahead + Math.PI / 2, aside * radius).to),
   );
-  const clearance = state.scene?.lattice ? { agent_radius: 2 * radius } : {};
-  const spots = await batch(
-    'nearest',
-    along.map(({ pos }) => ({ point: pos, max_distance: 4 * radius, ...clearance })),
-  );
-  /** @type {Point[]} */
-  const points = [];
-  for (const { point } of spots) {
-    if (point && points.every((other) => distance(point, other) > 2.5 * radius)) points.push(point);
-  }
-  if (!points.length) throw new Error('There is no room for racers of that radius at the start.');
-  /** @type {FlowAnswer} */
-  const { directions } = await call('POST', mapUrl(state.name, '/flow'), { table, points });
-  return points.flatMap((pos, i) => {
-    const way = directions[i];
-    const vehicle = way && {
-      pos,
-      heading: Math.atan2(way[1], way[0]),
-      speed: 0,
-      radius,
-      max_speed: (30 - i) * radius,
-      accel: 15 * radius,
-      braking: 30 * radius,
-      turn_radius: 4 * radius,
-      grip: 40 * radius,
-    };
-    return vehicle ? [{ vehicle, colour: RACERS[i], trail: [pos] }] : [];
+  const headings = await headingsAt(points);
+  const spots = points.flatMap((pos, i) => {
+    const heading = headings[i];
+    return heading === null ? [] : [{ pos, heading }];
   });
+  const needs = spots.map(({ pos, heading }) => [
+    { from, to: pos },
+    ray(pos, heading, 4 * radius),
+    ...COMPASS.map((angle) => ray(pos, angle, 1.5 * radius)),
+  ]);
+  const answers = await cast(needs.flat());
+  const free = spots.filter((_, i) => answers.splice(0, needs[i].length).every(({ clear }) => clear));
+  if (!free.length) throw new Error('There is no room for racers of that radius at the start.');
+  const build = { radius, accel: 15 * radius, braking: 30 * radius, turn_radius: 4 * radius, grip: 40 * radius };
+  return free.slice(0, RACERS.length).map((spot, i) => ({
+    vehicle: { ...spot, ...build, speed: 0, max_speed: (30 - i) * radius }, // the fastest start at the back
+    colour: RACERS[i],
+    trail: [spot.pos],
+  }));
 }
 
 /** @param {Vehicle} vehicle @param {Control} control */
@@ -99,6 +94,11 @@ function drive(vehicle, { throttle, brake, steer }) {
   if (speed > 0) vehicle.heading += steer * Math.min(speed / vehicle.turn_radius, vehicle.grip / speed) * DT;
   const [x, y] = vehicle.pos;
   vehicle.pos = [x + speed * Math.cos(vehicle.heading) * DT, y + speed * Math.sin(vehicle.heading) * DT];
+}
+
+/** @param {Racer} racer */
+function isStuck({ trail }) {
+  return trail.length === TRAIL && distance(trail[0], trail[TRAIL - 1]) === 0;
 }
 
 /**
@@ -134,6 +134,7 @@ export async function runRace(radius) {
     changed();
     for (let due = performance.now(); race === own && own.racers.length && table === state.table; ) {
       own.racers = await tick(own.racers);
+      if (own.racers.length && own.racers.every(isStuck)) throw new Error('The racers that are left have no way on.');
       due = Math.max(due + DT * 1000, performance.now());
       await sleep(due - performance.now());
     }

@@ -1,7 +1,7 @@
 // The canvas: puts the layers together, and draws the path and whatever else moves.
 
 import { camera, fit, inSight, toScreen } from './camera.js';
-import { drawArrows, drawGround, groundFetcher } from './ground.js';
+import { drawArrows, drawGround, groundFetcher, shownArrows } from './ground.js';
 import { element } from './page.js';
 import { OBSTACLE, PATH, START } from './palette.js';
 import { drawRacers } from './racers.js';
@@ -11,13 +11,13 @@ import { drawStructure, fill, stroke, trace } from './structure.js';
 
 /** @typedef {import('./scene.js').Scene} Scene */
 
-const MANY_PARTS = 2000; // more are too slow to draw in every frame
+const MANY_LINES = 600; // more are too slow to draw in every frame
 const REST_MS = 120;
 
 export const canvas = /** @type {HTMLCanvasElement} */ (element('stage'));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
 const layer = /** @type {CanvasRenderingContext2D} */ (document.createElement('canvas').getContext('2d'));
-/** @type {{scene: Scene, key: string, level: number, bounds: Box} | null} what the layer holds */
+/** @type {{scene: Scene, level: number, arrows: unknown, key: string, bounds: Box} | null} what the layer holds */
 let layered = null;
 let frame = 0;
 let restTimer = 0;
@@ -35,16 +35,17 @@ function clear(context) {
 /** @param {Scene} scene */
 function drawLayer(scene) {
   const { level } = state;
+  const arrows = shownArrows();
   const key = JSON.stringify(camera);
-  const parts = scene.polygons.length + scene.edges.length + (scene.geometry.world?.obstacles?.length ?? 0);
-  if (
-    layered?.scene !== scene ||
-    layered.level !== level ||
-    (layered.key !== key && (parts < MANY_PARTS || !restTimer))
-  ) {
+  const obstacles = scene.geometry.world?.obstacles ?? [];
+  const isQuick =
+    scene.polygons.length + scene.edges.length + obstacles.length + 3 * (arrows?.length ?? 0) < MANY_LINES;
+  const isOutdated = layered?.scene !== scene || layered.level !== level || layered.arrows !== arrows;
+  if (!layered || isOutdated || (layered.key !== key && (isQuick || !restTimer))) {
     clear(layer);
     drawStructure(layer, scene, level);
-    layered = { scene, key, level, bounds: inSight() };
+    drawArrows(layer, arrows ?? []);
+    layered = { scene, level, arrows, key, bounds: inSight() };
   }
   const [[left, top], [right, bottom]] = layered.bounds.map(toScreen);
   pen.imageSmoothingEnabled = layered.key !== key;
@@ -98,7 +99,6 @@ function draw() {
   if (!scene) return;
   drawGround(pen);
   drawLayer(scene);
-  drawArrows(pen);
   drawDraft(scene);
   drawPath(scene);
   if (drawRacers(pen)) redraw();

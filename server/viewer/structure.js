@@ -140,7 +140,7 @@ export function drawStructure(pen, scene, level) {
     for (const obstacle of scene.overlays('obstacles', level)) {
       if ((obstacle.enabled ?? true) === enabled) trace(pen, obstacle.ring, true);
     }
-    if (enabled) fill(pen, `${OBSTACLE}24`);
+    if (enabled) fill(pen, `${NETWORK}22`);
     stroke(pen, OBSTACLE, 1.5, enabled ? [] : [4, 5]);
   }
   drawNetwork(pen, scene, level);
