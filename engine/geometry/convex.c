@@ -40,6 +40,17 @@ nav_status nav_convex_clip_to_box(nav_point_list *ring, nav_box box)
     return NAV_OK;
 }
 
+bool nav_segment_within(nav_point from, nav_point to, nav_point centre, double radius, nav_point ends[2])
+{
+    double length = nav_distance(from, to);
+    double foot = length > 0 ? nav_dot(nav_minus(centre, from), nav_minus(to, from)) / (length * length) : 0;
+    double aside = nav_distance(nav_between(from, to, foot), centre);
+    double half = length > 0 ? sqrt(nav_max(radius * radius - aside * aside, 0)) / length : 0;
+    ends[0] = nav_between(from, to, nav_max(foot - half, 0));
+    ends[1] = nav_between(from, to, nav_min(foot + half, 1));
+    return aside <= radius && foot + half >= 0 && foot - half <= 1;
+}
+
 nav_point nav_ring_normal(const nav_point *ring, size_t count)
 {
     nav_point normal = {0, 0, 0};

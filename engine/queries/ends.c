@@ -57,6 +57,6 @@ nav_status nav_context_obstruct(nav_context *context, nav_filter *filter, nav_ma
     NAV_TRY(nav_map_obstruct(context->map, shapes, context->limits, context->scratch, obstructed, error));
     context->unobstructed = context->map;
     context->map = *obstructed;
-    context->all_pairs = context->clusters = context->index = NULL;
+    context->all_pairs = context->index = NULL;
     return NAV_OK;
 }

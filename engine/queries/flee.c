@@ -38,19 +38,6 @@ static void consider_point(fleeing *run, const nav_plot *plot, nav_point point)
     consider(run, (nav_spot){plot->node, point}, plot->so_far + plot->cost * nav_distance(plot->from, point));
 }
 
-/* The ends of the part of a side that is within reach. */
-static void consider_side(fleeing *run, const nav_plot *plot, double reach, nav_point from, nav_point to)
-{
-    double length = nav_distance(from, to);
-    double foot = length > 0 ? nav_dot(nav_minus(plot->from, from), nav_minus(to, from)) / (length * length) : 0;
-    double aside = nav_distance(nav_between(from, to, foot), plot->from);
-    double half = length > 0 ? sqrt(nav_max(reach * reach - aside * aside, 0)) / length : 0;
-    if (aside > reach || foot + half < 0 || foot - half > 1)
-        return;
-    consider_point(run, plot, nav_between(from, to, nav_max(foot - half, 0)));
-    consider_point(run, plot, nav_between(from, to, nav_min(foot + half, 1)));
-}
-
 /* As far as can be afforded, straight away from the threat; unless the cell ends first. */
 static void consider_running_straight(fleeing *run, const nav_plot *plot, double reach, nav_point threat)
 {
@@ -60,15 +47,8 @@ static void consider_running_straight(fleeing *run, const nav_plot *plot, double
     for (size_t i = 0; i < run->cell.count && nav_dot(away, away) == 0; i++) /* from under its feet, any way will do */
         away = nav_unit(nav_minus(nav_mesh_plan(mesh, run->cell.items[i]), from));
     nav_point end = {from.x + reach * away.x, from.y + reach * away.y, 0};
-    for (size_t i = 0; i < run->cell.count; i++) {
-        nav_point a = nav_mesh_plan(mesh, run->cell.items[i]),
-                  b = nav_mesh_plan(mesh, run->cell.items[(i + 1) % run->cell.count]);
-        if (nav_cross(nav_minus(b, a), nav_minus(end, a)) < -mesh->noise * nav_distance(a, b))
-            return;
-    }
-    nav_point lifted = nav_mesh_lift(mesh, polygon, end);
-    if (nav_distance(mesh->map.kind->nearest_point(&mesh->map, plot->node, lifted), lifted) <= mesh->noise)
-        consider_point(run, plot, lifted); /* a cell of no width has let the whole line through */
+    if (nav_ring_holds(mesh, &run->cell, end))
+        consider_point(run, plot, nav_mesh_lift(mesh, polygon, end));
 }
 
 /* Where one threat is the nearest, the furthest point from it is a corner, or on the rim of what can be afforded. */
@@ -83,8 +63,13 @@ static nav_status consider_cell(fleeing *run, const nav_plot *plot, double reach
     for (; other < run->threats.count && cell->count > 0; other++)
         NAV_TRY(nav_convex_clip(cell, nav_between(threat, run->threats.items[other], 0.5),
                                 nav_minus(run->threats.items[other], threat)));
-    for (size_t i = 0; i < cell->count; i++)
-        consider_side(run, plot, reach, cell->items[i], cell->items[(i + 1) % cell->count]);
+    for (size_t i = 0; i < cell->count; i++) {
+        nav_point ends[2];
+        if (nav_segment_within(cell->items[i], cell->items[(i + 1) % cell->count], plot->from, reach, ends)) {
+            consider_point(run, plot, ends[0]);
+            consider_point(run, plot, ends[1]);
+        }
+    }
     if (cell->count >= 3 && reach < INFINITY)
         consider_running_straight(run, plot, reach, threat);
     nav_view_spend(&run->escape.view, 8 * other);

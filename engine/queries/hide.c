@@ -49,26 +49,6 @@ static bool try_node(void *context, nav_spot spot)
     return hidden;
 }
 
-static bool cross_plot(const nav_mesh *mesh, const nav_plot *plot, nav_shadow_edge edge, stretch *inside)
-{
-    double enter = 0, leave = INFINITY;
-    nav_point from = nav_mesh_plan(mesh, plot->ring->items[plot->ring->count - 1]), to;
-    for (size_t i = 0; i < plot->ring->count && enter <= leave; i++, from = to) {
-        to = nav_mesh_plan(mesh, plot->ring->items[i]);
-        if (nav_distance(from, to) <= mesh->noise)
-            continue;
-        double depth = nav_cross(nav_minus(to, from), nav_minus(edge.start, from));
-        double rate = nav_cross(nav_minus(to, from), edge.along);
-        enter = rate > 0 ? nav_max(enter, -depth / rate) : enter;
-        leave = rate < 0 ? nav_min(leave, -depth / rate) : rate == 0 && depth < 0 ? -1 : leave;
-    }
-    if (enter > leave || leave == INFINITY)
-        return false;
-    *inside = (stretch){{edge.start.x + enter * edge.along.x, edge.start.y + enter * edge.along.y, 0},
-                        {edge.start.x + leave * edge.along.x, edge.start.y + leave * edge.along.y, 0}};
-    return true;
-}
-
 static nav_status add_candidate(hiding *run, const nav_plot *plot, nav_point at, double bound)
 {
     const nav_mesh *mesh = nav_mesh_of(run->escape.view.map);
@@ -106,9 +86,9 @@ static nav_status try_plot(void *context, const nav_plot *plot, double *bound)
     if (plot->starts_here)
         NAV_TRY(add_candidate(run, plot, nav_mesh_plan(mesh, plot->from), *bound));
     for (size_t i = 0; i < run->edges.count && plot->ring->count >= 3; i++) {
-        stretch inside;
-        if (cross_plot(mesh, plot, run->edges.items[i], &inside))
-            NAV_TRY(add_candidates(run, plot, inside, *bound));
+        nav_point ends[2];
+        if (nav_plot_crossing(mesh, plot, run->edges.items[i], ends))
+            NAV_TRY(add_candidates(run, plot, (stretch){ends[0], ends[1]}, *bound));
     }
     if (run->candidates.count > 1)
         qsort(run->candidates.items, run->candidates.count, sizeof(candidate), nav_compare_numbers);
@@ -127,7 +107,7 @@ static nav_status search_for_cover(hiding *run)
 {
     for (size_t i = 0; nav_mesh_of(run->sight.map) && i < run->threat_count; i++)
         if (run->threats[i].node != NAV_NO_NODE)
-            NAV_TRY(nav_mesh_find_shadows(&run->sight, run->threats[i], &run->edges));
+            NAV_TRY(nav_mesh_find_shadows(&run->sight, run->threats[i], true, &run->edges));
     return nav_escape_explore(&run->escape, try_node, try_plot, run);
 }
 

@@ -61,6 +61,11 @@ nav_status nav_trip_find_stand_ins(nav_trip *trip, const nav_spot *goals, size_t
                                    nav_spots *stand_ins);
 
 nav_status nav_trip_over_ground(nav_trip *trip, const nav_spot *goals, size_t count);
+/* Whether the trip's algorithm finds the shortest way over polygons, and not just a corridor of them. */
+bool nav_trip_goes_at_any_angle(const nav_trip *trip);
+/* Each leaves a course or a reason in the trip's path. */
+nav_status nav_trip_go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav_bounds bounds);
+nav_status nav_trip_go_near(nav_trip *trip, const nav_spot *goals, size_t count);
 /* Smooths the path's course if that is asked for, and makes it the path's points and nodes. */
 nav_status nav_trip_take_course(nav_trip *trip);
 

@@ -18,6 +18,7 @@ engine_sources += files(
   'random.c',
   'raycast.c',
   'reach.c',
+  'stop_within.c',
 )
 
 subdir('steer')

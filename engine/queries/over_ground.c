@@ -5,6 +5,8 @@ static nav_status by_any_angle(nav_trip *trip, const nav_spot *goals, size_t cou
 {
     nav_path *path = trip->path;
     nav_ground_search search = {trip->view, trip->start, goals, count, bounds, partial};
+    bool unguided = path->algorithm == NAV_DIJKSTRA || trip->query->heuristic == NAV_HEURISTIC_ZERO;
+    search.haste = unguided ? -1 : trip->query->weight - 1;
     NAV_TRY(nav_search_any_angle(&search));
     if (partial && nav_course_cost(search.course) > nav_cost_allowance(bounds.cost)) {
         nav_course_cut(&search.course, bounds.cost);
@@ -56,7 +58,17 @@ static bool is_hilly(const nav_mesh *mesh, nav_course course)
     return mesh->up != NAV_FLAT && nav_course_length(course) > 1.05 * in_plan;
 }
 
-static nav_status go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav_bounds bounds)
+bool nav_trip_goes_at_any_angle(const nav_trip *trip)
+{
+    nav_algorithm algorithm = trip->path->algorithm;
+    nav_heuristic heuristic = trip->query->heuristic;
+    if (algorithm == NAV_ASTAR || algorithm == NAV_DIJKSTRA) /* steps and their metrics are between polygons */
+        return trip->query->bounds.depth == INFINITY && heuristic != NAV_HEURISTIC_MANHATTAN &&
+               heuristic != NAV_HEURISTIC_OCTILE;
+    return algorithm == NAV_POLYANYA || algorithm == NAV_ANY_ANGLE || algorithm == NAV_INDEX;
+}
+
+nav_status nav_trip_go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav_bounds bounds)
 {
     nav_algorithm algorithm = trip->path->algorithm;
     trip->path->course = (nav_course){0};
@@ -65,69 +77,12 @@ static nav_status go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav
         return nav_trip_march_over_ground(trip, goals, count);
     if (algorithm == NAV_INDEX)
         return nav_trip_try_hierarchy(trip, goals, count);
-    if (algorithm != NAV_POLYANYA && algorithm != NAV_ANY_ANGLE)
+    if (!nav_trip_goes_at_any_angle(trip))
         return by_corridor(trip, algorithm, goals, count);
     NAV_TRY(by_any_angle(trip, goals, count, bounds, false));
-    bool looks_again = algorithm == NAV_ANY_ANGLE && bounds.expansions == INFINITY &&
+    bool looks_again = algorithm != NAV_POLYANYA && bounds.expansions == INFINITY &&
                        is_hilly(nav_mesh_of(trip->view->map), trip->path->course);
     return looks_again ? by_corridor(trip, NAV_ASTAR, goals, count) : NAV_OK;
-}
-
-static bool is_near_enough(nav_trip *trip, nav_point point, const nav_spot *goal)
-{
-    const nav_map *map = trip->view->map;
-    nav_hit hit;
-    return nav_distance(point, goal->point) <= trip->query->stop_within * (1 + 1e-9) + 1e-9 &&
-           (map->kind->line_cost(trip->view, point, goal->point, &hit) < INFINITY ||
-            (goal->node == NAV_NO_NODE && map->kind->strikes(map, hit.point, goal->point)));
-}
-
-/* Ends the course where it first comes near enough to the goal. False if it never does. */
-static bool stop_short(nav_trip *trip, const nav_spot *goal)
-{
-    nav_course *course = &trip->path->course;
-    double within = trip->query->stop_within;
-    for (size_t i = 0; i < course->count; i++) {
-        nav_waypoint *end = &course->items[i];
-        nav_point start = i > 0 && !end->link ? end[-1].at : end->at, along = nav_unit(nav_minus(end->at, start));
-        double ahead = nav_dot(nav_minus(goal->point, start), along);
-        nav_point foot = {ahead * along.x, ahead * along.y, ahead * along.z};
-        double aside = nav_distance(nav_minus(goal->point, start), foot);
-        double length = nav_distance(start, end->at), entry = ahead - sqrt(nav_max(within * within - aside * aside, 0));
-        if (entry > 0 && entry < length && is_near_enough(trip, nav_between(start, end->at, entry / length), goal)) {
-            end->at = nav_between(start, end->at, entry / length);
-            end->cost = nav_view_line_cost(trip->view, start, end->at);
-        } else if (!is_near_enough(trip, end->at, goal)) {
-            continue;
-        }
-        course->count = i + 1;
-        return true;
-    }
-    return false;
-}
-
-/* A goal that is solid is approached by the nearest point that can be reached. */
-static nav_status go_near(nav_trip *trip, const nav_spot *goals, size_t count)
-{
-    nav_bounds bounds = trip->query->bounds;
-    bounds.cost = INFINITY;
-    nav_path best = *trip->path;
-    for (uint32_t goal = 0; goal < count; goal++) {
-        nav_spots stand_ins = {&goals[goal], 1};
-        if (goals[goal].node == NAV_NO_NODE)
-            NAV_TRY(nav_trip_find_stand_ins(trip, &goals[goal], 1, trip->query->stop_within, &stand_ins));
-        NAV_TRY(go_to(trip, stand_ins.items, stand_ins.count, bounds));
-        bool arrived = stop_short(trip, &goals[goal]);
-        if (arrived && (best.course.count == 0 || nav_course_cost(trip->path->course) < nav_course_cost(best.course))) {
-            best = *trip->path;
-            best.goal = goal;
-        } else if (best.course.count == 0 && trip->path->reason != NAV_NO_REASON) {
-            best.reason = trip->path->reason;
-        }
-    }
-    best.expanded = trip->path->expanded;
-    *trip->path = best;
-    return NAV_OK;
 }
 
 static nav_status come_close(nav_trip *trip, const nav_spot *goals, size_t count)
@@ -138,7 +93,7 @@ static nav_status come_close(nav_trip *trip, const nav_spot *goals, size_t count
     if (nav_trip_is_unhindered(trip)) {
         nav_spots stand_ins;
         NAV_TRY(nav_trip_find_stand_ins(trip, goals, count, INFINITY, &stand_ins));
-        NAV_TRY(go_to(trip, stand_ins.items, stand_ins.count, bounds));
+        NAV_TRY(nav_trip_go_to(trip, stand_ins.items, stand_ins.count, bounds));
     } else {
         bool exact = path->algorithm == NAV_POLYANYA ||
                      (path->algorithm == NAV_INDEX && trip->view->map->kind == &nav_mesh_kind);
@@ -159,7 +114,8 @@ nav_status nav_trip_over_ground(nav_trip *trip, const nav_spot *goals, size_t co
     const nav_path_query *query = trip->query;
     nav_path *path = trip->path;
     path->reason = NAV_DISCONNECTED;
-    NAV_TRY(query->stop_within > 0 ? go_near(trip, goals, count) : go_to(trip, goals, count, query->bounds));
+    NAV_TRY(query->stop_within > 0 ? nav_trip_go_near(trip, goals, count)
+                                   : nav_trip_go_to(trip, goals, count, query->bounds));
     if (nav_course_cost(path->course) > nav_cost_allowance(query->bounds.cost)) {
         path->course.count = 0;
         path->reason = NAV_MAX_COST;

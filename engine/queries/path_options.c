@@ -115,7 +115,7 @@ nav_status nav_path_query_check(const nav_path_query *query, const nav_map *map,
     NAV_TRY(check_algorithm(query, map, error));
     if (query->smooth != NAV_SMOOTH_NONE)
         NAV_TRY(nav_in_member(error, "smooth", nav_require_sight(map, "smoothing", error)));
-    if (query->heuristic == NAV_HEURISTIC_CLUSTER && nav_mesh_of(map))
+    if (query->heuristic == NAV_HEURISTIC_CLUSTER && !nav_graph_of(map) && !nav_grid_of(map))
         return NAV_FAIL_AT(error, "heuristic", NAV_UNSUPPORTED, "clusters work on graphs and grids");
     bool geometric = query->heuristic >= NAV_HEURISTIC_EUCLIDEAN && query->heuristic <= NAV_HEURISTIC_OCTILE;
     const char *member = geometric                       ? "heuristic"

@@ -52,7 +52,8 @@ static nav_point from_eye(nav_point eye, nav_point offset)
 static nav_status queue_beam(nav_any_angle *run, nav_beam beam, nav_point right, nav_point left, double cost)
 {
     const nav_root *root = &run->roots.items[beam.root];
-    bool plain = run->aim_count && cost == run->view->min_cost && run->allowance == INFINITY;
+    bool plain = run->aim_count && cost == run->view->min_cost && run->allowance == INFINITY &&
+                 run->search->haste == 0 && !run->search->on_plot;
     nav_point nearest = plain ? (nav_point){0, 0, 0} : nav_nearest_on_segment((nav_point){0, 0, 0}, right, left);
     double to_side = sqrt(nav_dot(nearest, nearest));
     double length = run->aim_count ? INFINITY
@@ -343,12 +344,15 @@ static nav_status aim(nav_any_angle *run, size_t *left)
     return run->view->status;
 }
 
-/* With no goal to aim at, the search spreads evenly. */
+/* With no goals, or too many to aim at, the search spreads evenly. */
 static void want_everywhere(nav_any_angle *run)
 {
     nav_rect all = nav_mesh_extent(run->mesh);
     double span = nav_min(nav_max(all.right - all.left, all.top - all.bottom), run->allowance / run->mesh->least_cost);
     run->around = all;
+    run->aim_count = run->search->goal_count <= NAV_GOALS_AIMED_AT ? run->search->goal_count : 0;
+    for (size_t i = 0; i < run->aim_count; i++)
+        run->aims[i] = nav_mesh_plan(run->mesh, run->search->goals[i].point);
     run->last_wanted = UINT32_MAX;
     run->spacing = nav_max(span / BORDER_POINTS_PER_TRIP, run->mesh->noise);
 }

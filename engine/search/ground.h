@@ -30,6 +30,11 @@ typedef struct {
     bool starts_here; /* the path starts at `from`, or lands there, and that is in the polygon */
 } nav_plot;
 
+/* The part of a shadow's edge that crosses a plot, in the plan. False if there is none. */
+bool nav_plot_crossing(const nav_mesh *mesh, const nav_plot *plot, nav_shadow_edge edge, nav_point ends[2]);
+/* Whether a point of the plan is in a convex ring on the mesh. */
+bool nav_ring_holds(const nav_mesh *mesh, const nav_point_list *ring, nav_point at);
+
 /* May lower *bound, the cost past which no more plots are wanted. */
 typedef nav_status nav_plot_visitor(void *context, const nav_plot *plot, double *bound);
 
@@ -38,11 +43,15 @@ typedef struct {
     nav_spot start;
     const nav_spot *goals;
     size_t goal_count;
-    nav_bounds bounds;         /* but for depth */
-    bool partial;              /* if no goal is reached, the course ends as near to one as it can */
-    double *costs;             /* if set, it goes on to every goal, and leaves the costs here instead of a course */
-    nav_plot_visitor *on_plot; /* if set, there are no goals: it is shown all the ground, the cheapest first */
+    nav_bounds bounds; /* but for depth */
+    bool partial;      /* if no goal is reached, the course ends as near to one as it can */
+    double *costs;     /* if set, it goes on to every goal, and leaves the costs here instead of a course */
+    /* If set, it is shown all the ground: the cheapest first or, with goals, the likeliest to be `within` this of one.
+     */
+    nav_plot_visitor *on_plot;
     void *context;
+    double within;
+    double haste; /* added to the estimate's weight of 1: -1 is Dijkstra's order */
 
     nav_course course;
     uint32_t goal;

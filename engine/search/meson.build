@@ -9,6 +9,7 @@ engine_sources += files(
   'goals.c',
   'jump_points.c',
   'labelled.c',
+  'plots.c',
   'roots.c',
   'steps.c',
 )

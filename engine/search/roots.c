@@ -1,4 +1,3 @@
-#include "engine/geometry/convex.h"
 #include "engine/search/any_angle.h"
 
 enum { MOST_BORDER_POINTS = 64, FLOORS_PER_UNIT = 64 };
@@ -10,12 +9,14 @@ static nav_point lift(const nav_any_angle *run, nav_node node, nav_point at)
 
 nav_status nav_any_angle_queue(nav_any_angle *run, double cost, double estimate, uint32_t entry)
 {
+    estimate = nav_max(estimate - run->search->within * run->view->min_cost, 0);
     /* A partial path may end anywhere that it can afford, however hopeless the rest of the way. */
     if (cost + (run->search->partial ? 0 : estimate) > run->allowance) {
         run->search->reason = NAV_MAX_COST;
         return NAV_OK;
     }
-    return nav_heap_push(&run->view->scratch->heap, cost + estimate, entry) ? NAV_OK : NAV_NO_MEMORY;
+    return nav_heap_push(&run->view->scratch->heap, cost + (1 + run->search->haste) * estimate, entry) ? NAV_OK
+                                                                                                       : NAV_NO_MEMORY;
 }
 
 static uint32_t *slot_of(const nav_any_angle *run, const nav_root *root)
@@ -122,25 +123,6 @@ void nav_note_nearness(nav_any_angle *run, uint32_t index, nav_node node, nav_po
             run->nearest_cost = total;
         }
     }
-}
-
-nav_status nav_show_plot(nav_any_angle *run, uint32_t index, nav_node node, const nav_cone *cone)
-{
-    const nav_root *root = &run->roots.items[index];
-    const nav_polygon *polygon = nav_mesh_polygon(run->mesh, node);
-    nav_plot plot = {lift(run, root->node, root->at),
-                     root->cost,
-                     nav_polygon_cost(run->view, polygon),
-                     node,
-                     &run->plot,
-                     !cone && (root->link || root->parent == NAV_NO_ROOT)};
-    NAV_TRY(nav_polygon_ring(run->mesh, polygon, plot.ring));
-    for (int left = 0; cone && left < 2; left++) {
-        nav_point outward =
-            left ? (nav_point){-cone->left.y, cone->left.x, 0} : (nav_point){cone->right.y, -cone->right.x, 0};
-        NAV_TRY(nav_convex_clip(plot.ring, plot.from, nav_mesh_turn(run->mesh, outward)));
-    }
-    return plot.ring->count ? run->search->on_plot(run->search->context, &plot, &run->allowance) : NAV_OK;
 }
 
 nav_status nav_trace_roots(nav_any_angle *run, const nav_root *last)

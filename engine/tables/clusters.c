@@ -1,5 +1,7 @@
 #include "engine/tables/clusters.h"
 
+#include "engine/maps/graph/graph.h"
+#include "engine/maps/grid/grid.h"
 #include "engine/search/search.h"
 
 enum { MOST_ROOMS = 1024, MOST_FOUND = 512, SMALLEST_FOUND = 16, NO_CLUSTER = UINT16_MAX };
@@ -163,6 +165,8 @@ static nav_status build_table(nav_table *header, const nav_table *old, const nav
 
 static nav_status check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)
 {
+    if (!nav_graph_of(map) && !nav_grid_of(map))
+        return NAV_FAIL_AT(error, "type", NAV_UNSUPPORTED, "clusters work on graphs and grids");
     if (spec->rooms.count && map->dimensions == 0)
         return NAV_FAIL_AT(error, "rooms", NAV_UNSUPPORTED,
                            "this graph's nodes have no positions; leave the rooms to navd");
@@ -212,17 +216,44 @@ typedef struct {
 
 typedef struct {
     const clusters *table;
+    const nav_map *map;
     double scale, weight;
     bearing bearings[];
 } guidance;
 
+/* In a world the search may be on a passing map, which has points of its own or has lost and gained corners. */
+static uint16_t cluster_of(const guidance *way, nav_node node)
+{
+    const nav_map *own = way->table->table.map;
+    bool known = way->map == own || (node < own->node_limit &&
+                                     nav_same_point(nav_map_position(own, node), nav_map_position(way->map, node)));
+    return known ? way->table->cluster_of[node] : NO_CLUSTER;
+}
+
+/* A goal that the table does not know takes the cluster of the nearest node that it does. */
+static nav_status find_goal_clusters(const guidance *way, nav_scratch *scratch, nav_goal_nodes goals, uint16_t **found)
+{
+    nav_view own;
+    nav_error unused;
+    *found = nav_arena_alloc(&scratch->arena, goals.count, sizeof **found);
+    NAV_TRY(*found ? nav_view_open(&own, way->table->table.map, NULL, scratch, &unused) : NAV_NO_MEMORY);
+    for (size_t i = 0; i < goals.count; i++) {
+        (*found)[i] = cluster_of(way, goals.items[i].node);
+        if ((*found)[i] == NO_CLUSTER && way->map != own.map) {
+            nav_node nearest = nav_view_nearest(&own, nav_map_position(way->map, goals.items[i].node), INFINITY).node;
+            (*found)[i] = nearest == NAV_NO_NODE ? NO_CLUSTER : way->table->cluster_of[nearest];
+        }
+    }
+    return own.status;
+}
+
 static double guide(const void *context, nav_node node, double guess)
 {
     const guidance *way = context;
-    uint16_t cluster = way->table->cluster_of[node];
+    uint16_t cluster = cluster_of(way, node);
     if (cluster == NO_CLUSTER || way->bearings[cluster].onward < 0)
         return guess;
-    double to_centre = nav_distance(nav_map_position(way->table->table.map, node), way->bearings[cluster].centre);
+    double to_centre = nav_distance(nav_map_position(way->map, node), way->bearings[cluster].centre);
     return nav_max(guess, way->weight * (way->scale * to_centre + way->bearings[cluster].onward));
 }
 
@@ -234,11 +265,13 @@ nav_status nav_clusters_guide(const nav_table *header, nav_view *view, const nav
     guidance *way = nav_arena_alloc(&view->scratch->arena, 1, sizeof *way + count * sizeof(bearing));
     if (!way)
         return NAV_NO_MEMORY;
-    *way = (guidance){table, view->min_cost, weight};
+    *way = (guidance){table, view->map, view->min_cost, weight};
+    uint16_t *wanted;
+    NAV_TRY(find_goal_clusters(way, view->scratch, goals->nodes, &wanted));
     for (size_t from = 0; from < count; from++) {
         size_t nearest = NO_CLUSTER;
         for (size_t i = 0; i < goals->nodes.count; i++) {
-            size_t to = table->cluster_of[goals->nodes.items[i].node];
+            size_t to = wanted[i];
             if (to != NO_CLUSTER &&
                 (nearest == NO_CLUSTER || table->costs[from * count + to] < table->costs[from * count + nearest]))
                 nearest = to;
@@ -249,7 +282,7 @@ nav_status nav_clusters_guide(const nav_table *header, nav_view *view, const nav
             continue;
         size_t hop = table->hops[from * count + nearest];
         way->bearings[from] =
-            (bearing){nav_map_position(view->map, table->centres[hop]), table->costs[hop * count + nearest]};
+            (bearing){nav_map_position(header->map, table->centres[hop]), table->costs[hop * count + nearest]};
     }
     estimate->guide = guide;
     estimate->guide_context = way;

@@ -268,3 +268,31 @@ def test_partial_paths_and_nearest_points_on_a_mesh(server):
         assert mesh.ask("nearest", {"point": goal, "reachable_from": start})["distance"] == gap
         for members in ({}, {"max_cost": 1e6}, {"algorithm": "astar"}):
             assert math.dist(mesh.path(start, goal, partial=True, **members)["path"][-1], goal) == gap
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_astar_and_dijkstra_are_exact_on_a_mesh_and_a_weight_bounds_the_excess(server, seed):
+    world = World(Random(seed), 40)
+    mesh, points = server.put(world.document(kind="mesh")), world.open_points(8)
+    exact = costs_of(answers(world, mesh, points))
+    for members in ({"algorithm": "astar"}, {"algorithm": "dijkstra"}, {"heuristic": "zero"}):
+        assert costs_of(answers(world, mesh, points, **members)) == approx(exact, abs=2e-6)
+    for members in ({}, {"algorithm": "astar"}):
+        hasty = costs_of(answers(world, mesh, points, weight=1.05, **members))
+        assert all(exact[pair] - 2e-6 <= hasty[pair] <= 1.05 * exact[pair] for pair in exact)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_stop_within_stops_at_the_cheapest_place_on_a_mesh(server, seed):
+    world = World(Random(seed), 30, EVERY_STYLE)
+    mesh, (start, *goals) = server.put(world.document(kind="mesh")), world.open_points(9)
+    for goal in goals:
+        near = mesh.ask("random", {"from": goal, "radius": 12, "count": 600, "seed": 1})["points"]
+        rays = mesh.batch("raycast", [{"from": point, "to": goal} for point in near])
+        costs = mesh.ask("matrix", {"from": [start], "to": near})["costs"][0]
+        least = min((cost for cost, ray in zip(costs, rays) if ray["clear"] and cost is not None), default=None)
+        answer = mesh.path(start, goal, stop_within=12)
+        assert (answer["status"] == "ok") == (least is not None)
+        if least is not None:
+            assert answer["cost"] <= least + 1e-5 and math.dist(answer["path"][-1], goal) <= 12 + 1e-5
+            assert mesh.ask("raycast", {"from": answer["path"][-1], "to": goal})["clear"]

@@ -14,17 +14,18 @@ typedef struct {
     nav_landmarks landmarks;
     nav_indices *seen;
     nav_shadow_edges *edges; /* NULL if they are not wanted */
-    double furthest;         /* squared */
+    bool dark;
+    double furthest; /* squared */
     NAV_ARRAY(glimpse) pending;
 } looking;
 
-/* The edge passes the corner far enough inside that a point on it is still hidden after a trip through `float`. */
+/* A dark edge passes the corner far enough inside that a point on it is still hidden after a trip through `float`. */
 static nav_status add_shadow(looking *run, const nav_side *corner)
 {
     nav_point offset = nav_minus(corner->at, run->eye), ahead = nav_unit(offset);
     double distance = sqrt(nav_dot(offset, offset));
     double turn = nav_cross(ahead, (nav_point){corner->inward_x, corner->inward_y, 0});
-    double depth = nav_clamp(0.002 * distance, 1e-5, nav_tolerance(corner->at));
+    double depth = run->dark ? nav_clamp(0.002 * distance, 1e-5, nav_tolerance(corner->at)) : 0;
     for (int left = -1; left <= 1 && distance > run->mesh->noise; left += 2) {
         nav_point start = {corner->at.x - left * depth * ahead.y, corner->at.y + left * depth * ahead.x, 0};
         if ((corner->corner & NAV_CORNER_WINDING || left * turn >= corner->spread) &&
@@ -79,9 +80,9 @@ static nav_status look(looking *run, nav_spot eye)
     return status;
 }
 
-nav_status nav_mesh_find_shadows(nav_view *view, nav_spot eye, nav_shadow_edges *edges)
+nav_status nav_mesh_find_shadows(nav_view *view, nav_spot eye, bool dark, nav_shadow_edges *edges)
 {
-    return look(&(looking){view, .edges = edges}, eye);
+    return look(&(looking){view, .edges = edges, .dark = dark}, eye);
 }
 
 nav_status nav_mesh_look_around(nav_view *view, nav_spot eye, nav_landmarks landmarks, nav_indices *seen,

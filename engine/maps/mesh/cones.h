@@ -78,12 +78,12 @@ static inline nav_landmarks nav_landmarks_in(nav_landmarks all, nav_node node)
 nav_status nav_mesh_look_around(nav_view *view, nav_spot eye, nav_landmarks landmarks, nav_indices *seen,
                                 double *horizon);
 
-/* A ray in the plan that runs just inside the shadow of a corner. */
+/* A ray in the plan along the edge of a corner's shadow. */
 typedef struct {
     nav_point start, along;
 } nav_shadow_edge;
 
 typedef NAV_ARRAY(nav_shadow_edge) nav_shadow_edges;
 
-/* Appends an edge for each corner in sight that casts a shadow; some more than once. */
-nav_status nav_mesh_find_shadows(nav_view *view, nav_spot eye, nav_shadow_edges *edges);
+/* Appends an edge for each corner in sight that casts a shadow; some more than once. `dark` moves them just into it. */
+nav_status nav_mesh_find_shadows(nav_view *view, nav_spot eye, bool dark, nav_shadow_edges *edges);
