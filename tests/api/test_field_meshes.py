@@ -51,6 +51,16 @@ def test_a_path_bends_at_a_change_of_cost_as_light_does(server):
     assert np.isnan(descend(mesh, [[2, 3]], starts, forbid=["mud"])[0]).all()
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_ground_of_enormous_cost_offers_no_false_shortcut(server, seed):
+    world = World(random.Random(seed), 8)
+    for cost in [1e-6, 1e9] * 5:
+        world.apply(world.new_region() | {"cost": cost})
+    mesh, (goal, *starts) = server.put(world.document(kind="mesh")), world.open_points(40)
+    searched = costs_of(mesh.batch("path", [{"from": at, "to": goal} for at in starts]))
+    assert np.nanmax(costs_of(descend(mesh, [goal], starts)[2]) / searched) < 1.03
+
+
 def test_slivers_and_obtuse_triangles_cost_no_accuracy(server):
     lows = [[30 * (i % 2) + 60 * j, i / 2] for i in range(21) for j in range(3)]
     polygons = [[3 * i + j + a, 3 * i + j + b, 3 * i + j + c] for i in range(20) for j in range(2)

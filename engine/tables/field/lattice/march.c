@@ -151,7 +151,8 @@ static nav_status run_march(marching *run, nav_march *march)
     NAV_TRY(nav_bands_init(&run->front.bands, NAV_BAND_WIDTH * nav_slowness(view->min_cost),
                            lattice->max_cost * nav_most_factor(view)));
     NAV_TRY(nav_flat_window_init(&run->flat, lattice, view, march->window));
-    for (const nav_start_value *seed = run->values->items; seed != run->values->items + run->values->count; seed++) {
+    for (size_t i = 0; i < run->values->count; i++) {
+        const nav_start_value *seed = &run->values->items[i];
         uint32_t cell = nav_flat_index(&run->flat, nav_lattice_site(lattice, seed->node));
         run->flat.times[cell] = NAV_FLAT_SEEDED;
         if (!nav_bands_push(&run->front.bands, cell, seed->time))
