@@ -22,9 +22,10 @@ import pytest
 from cluster import Postgres
 from faults import FaultyServer
 from navd import Map
-from wire import ASYNC, Wire, eventually, everything, in_threads
+from wire import ASYNC, Wire, eventually, everything, in_threads, metric
 
 CLIENTS, COPIES, WIDTH, DEPTH = 6, 2, 70, 20  # wider than a tile
+TIGHT_MEMORY = "3M"  # of the second server, which must keep dropping maps
 WORLD = {"bounds": [[0, 0], [WIDTH, DEPTH]], "agent_radius": 0.25,
          "obstacles": [{"id": f"o{i}", "box": [[10 + 18 * i, 4 * i], [13 + 18 * i, 9 + 4 * i]]} for i in range(3)]}
 FLOOR = [[0, 0, 0], [40, 0, 0], [40, 0, DEPTH], [0, 0, DEPTH], [WIDTH, 2, 0], [WIDTH, 2, DEPTH]]
@@ -57,8 +58,8 @@ class Client:
     def step(self):
         self.kind = self.chance.choice(list(DOCUMENTS))
         self.map = Map(self.chance.choice(self.servers), self.name())
-        actions = {self.edit: 30, self.ask: 25, self.compare: 20, self.export: 6, self.define: 8, self.create: 3,
-                   self.clone: 3, self.delete: 1, self.drop_table: 1, self.watch: 1}
+        actions = {self.edit: 45, self.ask: 20, self.compare: 15, self.export: 6, self.define: 6, self.create: 0.5,
+                   self.clone: 2, self.delete: 0.3, self.drop_table: 1, self.watch: 1}
         action = self.chance.choices(list(actions), actions.values())[0]
         if action() is not None:
             self.counts[action.__name__] += 1
@@ -67,9 +68,13 @@ class Client:
     def name(self):
         return f"{self.kind}-{self.chance.randrange(COPIES)}"
 
+    def is_earned(self, problem):
+        is_tight = self.map.server in self.servers[1:]
+        return problem["code"] in REFUSALS or (is_tight and problem["code"] == "out_of_memory")
+
     def accept(self, reply):
         """The reply, or None for a refusal that the request may have earned."""
-        assert reply.status < 300 or reply.json["code"] in REFUSALS, (self.map.name, reply.body)
+        assert reply.status < 300 or self.is_earned(reply.json), (self.map.name, reply.body)
         return reply if reply.status < 300 else None
 
     def cell(self):
@@ -147,10 +152,12 @@ class Client:
         ends = [{"voxel": [x, y, 1], "floors": [x, max(x - 40, 0) / 15, y]}.get(self.kind, [x, y]) for x, y in ends]
         members = {"from": ends[0], "to": ends[1], "timeout_ms": 60000}
         searches = ["auto", "dijkstra", "astar"] if self.kind in STEPPED else ["auto"]
-        answers = self.map.batch("path", [{**members, "algorithm": each} for each in searches])
-        for answer in answers:
+        queries = [{"map": self.map.name, "query": "path", **members, "algorithm": each} for each in searches]
+        reply = self.accept(self.map.server.call("POST", "/v1/batch", {"queries": queries}))
+        answers = reply and reply.json["results"]
+        for answer in answers or []:
             if "error" in answer:
-                assert answer["error"]["code"] in REFUSALS, answer
+                assert self.is_earned(answer["error"]), answer
                 return None
             first = self.seen.setdefault((self.map.name, answer["version"], trip), answer)
             assert answer.get("cost") == pytest.approx(first.get("cost"), rel=1e-6), (self.map.name, first, answer)
@@ -198,17 +205,18 @@ def strain(store, server_count, seed, seconds=math.inf, steps=math.inf):
             raise
         return client.counts
 
-    def start():
-        return stack.enter_context(FaultyServer("--threads", 2, "--loops", 2, store=store))
+    def start(*flags):
+        return stack.enter_context(FaultyServer("--threads", 2, "--loops", 2, *flags, store=store))
 
     seen, taken, failed = {}, itertools.count(), threading.Event()
     with contextlib.ExitStack() as stack:
-        servers = [start() for _ in range(server_count)]
+        servers = [start(), *(start("--max-memory", TIGHT_MEMORY) for _ in range(server_count - 1))]
         for kind, document in DOCUMENTS.items():
             for copy in range(COPIES):
                 servers[0].put(document, f"{kind}-{copy}")
         end = time.monotonic() + seconds
         counts = sum(in_threads(CLIENTS, keep_going), collections.Counter())
+        counts["unloads"] = int(metric(servers[-1], "map_unloads_total"))
         if server_count == 1:
             expected = everything(servers[0])
             servers[0].stop()

@@ -10,6 +10,7 @@ from cluster import query
 from faults import WRITERS, FaultyServer
 from navd import Map, Server
 from test_server_allocations import KINDS
+from test_server_store import write_at_random
 from wire import (FIELD, OPEN_GRID, Events, Wire, await_metric, eventually, everything, in_threads, line_graph, logged,
                   metric, set_cell)
 
@@ -186,18 +187,7 @@ def test_random_writes_on_all_servers_leave_one_world_and_no_stray_rows(shared_s
     def write(index):
         chance, server = random.Random(index), servers[index % 3]
         for _ in range(60):
-            grid, other = (Map(server, chance.choice("abcd")) for _ in range(2))
-            reply = chance.choice([
-                lambda: server.call("PUT", grid.url, OPEN_GRID),
-                lambda: server.call("PUT", grid.url, {"clone": other.name}),
-                lambda: server.call("PUT", grid.url, {"clone": other.name}),
-                lambda: server.call("DELETE", grid.url),
-                lambda: grid.patch(set_cell(chance.randrange(1, 8), chance.randrange(8))),
-                lambda: grid.patch({"op": "set_cells", "cells": [[3, 3]] * 9000, "cost": chance.randrange(1, 9)}),
-                lambda: grid.table(other.name, FIELD),
-                lambda: server.call("DELETE", f"{grid.url}/tables/{other.name}"),
-            ])()
-            assert reply.status in (200, 201, 204, 404), reply.body
+            write_at_random(server, chance)
 
     with contextlib.ExitStack() as stack:
         servers = [stack.enter_context(FaultyServer("--threads", 1, store=shared_store)) for _ in range(4)]

@@ -33,6 +33,21 @@ def churn(grid, rounds):
         grid.patch({"op": "set_cells", "cells": [[7, 7]] * 8000, "cost": cost}).ok()
 
 
+def write_at_random(server, chance):
+    grid, other = (Map(server, chance.choice("abcde")) for _ in range(2))
+    reply = chance.choice([
+        lambda: server.call("PUT", grid.url, OPEN_GRID),
+        lambda: server.call("PUT", grid.url, {"clone": other.name}),
+        lambda: server.call("PUT", grid.url, {"clone": other.name}),
+        lambda: server.call("DELETE", grid.url),
+        lambda: grid.patch(set_cell(chance.randrange(1, 8), chance.randrange(8))),
+        lambda: grid.patch({"op": "set_cells", "cells": [[3, 3]] * 20000, "cost": chance.randrange(1, 9)}),
+        lambda: grid.table(other.name, FIELD),
+        lambda: server.call("DELETE", f"{grid.url}/tables/{other.name}"),
+    ])()
+    assert reply.status in (200, 201, 204, 404), reply.body
+
+
 def test_the_store_of_format_1_opens(store):
     shutil.copy(FIXTURE, store)
     with Server(store=store) as server:
@@ -74,18 +89,7 @@ def test_random_writes_come_back_after_each_restart(any_store):
         with Server(store=any_store) as server:
             assert everything(server) == kept
             for _ in range(50):
-                grid, other = (Map(server, chance.choice("abcde")) for _ in range(2))
-                reply = chance.choice([
-                    lambda: server.call("PUT", grid.url, OPEN_GRID),
-                    lambda: server.call("PUT", grid.url, {"clone": other.name}),
-                    lambda: server.call("PUT", grid.url, {"clone": other.name}),
-                    lambda: server.call("DELETE", grid.url),
-                    lambda: grid.patch(set_cell(chance.randrange(1, 8), chance.randrange(8))),
-                    lambda: grid.patch({"op": "set_cells", "cells": [[3, 3]] * 20000, "cost": chance.randrange(1, 9)}),
-                    lambda: grid.table(other.name, FIELD),
-                    lambda: server.call("DELETE", f"{grid.url}/tables/{other.name}"),
-                ])()
-                assert reply.status in (200, 201, 204, 404), reply.body
+                write_at_random(server, chance)
             kept = everything(server)
 
 

@@ -85,8 +85,9 @@ def bench_shards(folder: pathlib.Path) -> Iterator[Row]:
         servers = [stack.enter_context(Server(store=store)) for _ in range(3)]
         proxy = stack.enter_context(Proxy(servers))
         shards = [proxy.put(level, f"shard-{number}", "?format=movingai") for number in range(100)]
-        for server in servers:
-            await_metric(server, "tables_behind", 0)
+        for shard in shards:
+            while any(table["state"] == "building" for table in shard.get().ok()["tables"]):
+                time.sleep(0.1)
         yield Row("100 shards on 3 servers: the fullest has", max(metric(each, "maps") for each in servers), "maps")
         yield Row("a shard's map", shards[0].summary["bytes"], "B")
         yield Row("a shard's resident memory, with its unasked tables", sum(map(resident_bytes, servers)) / 100, "B")
