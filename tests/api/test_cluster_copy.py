@@ -49,6 +49,15 @@ def test_a_store_goes_into_postgresql_and_comes_back_row_for_row(fixture, store,
         assert summaries(shared) == summaries(embedded) and everything(shared) == everything(embedded) != {}
 
 
+def test_the_schema_of_format_1_opens(store, shared_store):
+    """The fixture is pg_dump's of a copy of format-1.db."""
+    query(shared_store, FIXTURES[0].with_name("format-1-postgres.sql").read_text())
+    shutil.copy(FIXTURES[0].with_name("format-1.db"), store)
+    with Server(store=store) as embedded, Server(store=shared_store) as shared:
+        assert everything(shared) == everything(embedded) != {}
+        assert Map(shared, "town").patch(set_cell(1, 1), headers={"Idempotency-Key": "k"}).ok()["version"] == 4
+
+
 def test_a_copy_carries_on_with_its_keys_and_versions_and_can_be_taken_while_it_serves(filled, tmp_path):
     with Server(store=filled) as server:
         repeated = server.call("PATCH", "/v1/maps/roads", b'{"edits":[{"op":"set_node","id":"d","enabled":true}]}',

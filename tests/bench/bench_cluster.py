@@ -18,12 +18,13 @@ from navd import Map, Server
 from wire import Wire, await_metric, metric, set_cell
 from workloads import graph_document, road_graph, scenarios
 
+PATHS = 'requests_total{route="path",status="200"}'
 
-def cpu_a_request(server: Server, target: str) -> float:
-    counter = 'requests_total{route="path",status="200"}'
-    seconds, count = server_cpu_seconds(server), metric(server, counter)
-    requests_a_second(server.url + target)
-    return (server_cpu_seconds(server) - seconds) / (metric(server, counter) - count)
+
+def cpu_a_request(server: Server, target: str, *options: str) -> float:
+    seconds, count = server_cpu_seconds(server), metric(server, PATHS)
+    requests_a_second(server.url + target, *options)
+    return (server_cpu_seconds(server) - seconds) / (metric(server, PATHS) - count)
 
 
 def bench_shared_query(folder: pathlib.Path) -> Iterator[Row]:
@@ -36,7 +37,7 @@ def bench_shared_query(folder: pathlib.Path) -> Iterator[Row]:
             trip = trip_of(graph, 10)
         for work, target in (("a table path", trip), ("a short A* search", trip + "&algorithm=astar")):
             ours, theirs = np.median([[cpu_a_request(server, target) for server in (shared, embedded)]
-                                      for _ in range(5)], axis=0)
+                                      for _ in range(9)], axis=0)
             yield share(f"CPU time of {work}, with PostgreSQL", ours, "s", "with SQLite", theirs, at_most=1.1)
 
 
@@ -98,10 +99,9 @@ def bench_shards(folder: pathlib.Path) -> Iterator[Row]:
         targets = [f"{shard.url}/path?from={a[0]},{a[1]}&to={b[0]},{b[1]}" for shard, (a, b) in zip(shards, trips)]
         script.write_text(f"targets = {{{json.dumps(targets)[1:-1]}}}\n"
                           "request = function() return wrk.format(nil, targets[math.random(#targets)]) end\n")
-        counter = 'requests_total{route="path",status="200"}'
         before = sum(map(server_cpu_seconds, servers)), server_cpu_seconds(proxy)
         rate = np.median([requests_a_second(proxy.url, "--script", str(script)) for _ in range(3)])
-        answered = sum(metric(each, counter) for each in servers)
+        answered = sum(metric(each, PATHS) for each in servers)
         yield Row("published trips through HAProxy, all on this machine", rate, "/s")
         yield Row("navd's CPU time for one", (sum(map(server_cpu_seconds, servers)) - before[0]) / answered, "s")
         yield Row("HAProxy's CPU time for one", (server_cpu_seconds(proxy) - before[1]) / answered, "s")
@@ -109,8 +109,10 @@ def bench_shards(folder: pathlib.Path) -> Iterator[Row]:
         field = shards[0].table("field", {"type": "fmm", "goals": [trips[0][0]]}).ok()
         yield Row("an FMM table on a shard", field["bytes"], "B")
         yield Row("its build", field["build_ms"] / 1000, "s")
-        with Server(store=store) as cold:
-            loads = [wall_seconds(lambda: cold.call("GET", target).ok()) for target in targets[1:21]]
+        with Server("--no-index", store=store) as cold:
+            loads = [wall_seconds(lambda: cold.call("GET", target).ok()) for target in targets]
+            searched = cpu_a_request(cold, "", "--script", str(script))
+        yield Row("CPU time for one, on a server without indexes, asked directly", searched, "s")
         yield Row("a first path on a shard that is not loaded", np.median(loads), "s")
 
         small = [proxy.put({"kind": "grid", "size": [256, 8]}) for _ in range(16)]
