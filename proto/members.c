@@ -68,19 +68,12 @@ static nav_status decode_json(const nav_decoding *in, const nav_member *member, 
     return NAV_OK;
 }
 
-static nav_status decode_refused(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
-{
-    bool at_default = json_is_false(value) || (member->min != 0 && json_number_value(value) == member->min);
-    return at_default ? NAV_OK : NAV_FAIL(in->error, NAV_UNSUPPORTED, "does not work on this map");
-}
-
 const nav_type nav_number_type = {decode_number, sizeof(double), NAV_AS_SCALAR, NULL};
 const nav_type nav_whole_type = {decode_number, sizeof(double), NAV_AS_SCALAR, NULL};
 const nav_type nav_flag_type = {decode_flag, sizeof(bool), NAV_AS_SCALAR, NULL};
 const nav_type nav_enum_type = {decode_enum, sizeof(int), NAV_AS_TEXT, NULL};
 const nav_type nav_text_type = {decode_text, sizeof(char *), NAV_AS_TEXT, NULL};
 const nav_type nav_json_type = {decode_json, sizeof(json_t *), NAV_NEEDS_POST, NULL};
-const nav_type nav_refused_type = {decode_refused, 0, NAV_AS_SCALAR, NULL};
 
 nav_status nav_decode_list(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
@@ -123,7 +116,7 @@ static void list_members(const nav_member *members, name_list *list)
     for (const nav_member *row = members; row->name || row->group; row++) {
         if (!row->name)
             list_members(row->group, list);
-        else if (row->type != &nav_refused_type)
+        else
             add_name(list, row->name);
     }
 }

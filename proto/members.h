@@ -35,13 +35,12 @@ struct nav_member {
     const nav_member *group;
 };
 
-extern const nav_type nav_number_type;  /* double */
-extern const nav_type nav_whole_type;   /* double, with no fraction */
-extern const nav_type nav_flag_type;    /* bool */
-extern const nav_type nav_enum_type;    /* an enum, or int */
-extern const nav_type nav_text_type;    /* const char *, of at most NAV_LONGEST_NAME bytes */
-extern const nav_type nav_json_type;    /* json_t *, for the caller to look into */
-extern const nav_type nav_refused_type; /* a member that no map of ours has a use for, unless it is `min` */
+extern const nav_type nav_number_type; /* double */
+extern const nav_type nav_whole_type;  /* double, with no fraction */
+extern const nav_type nav_flag_type;   /* bool */
+extern const nav_type nav_enum_type;   /* an enum, or int */
+extern const nav_type nav_text_type;   /* const char *, of at most NAV_LONGEST_NAME bytes */
+extern const nav_type nav_json_type;   /* json_t *, for the caller to look into */
 
 nav_status nav_decode_list(const nav_decoding *in, const nav_member *member, json_t *value, void *out);
 #define NAV_LIST_OF(type)                           \

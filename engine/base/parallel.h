@@ -14,8 +14,10 @@ typedef struct {
 
 static inline void nav_parallel_for(nav_threads threads, size_t count, nav_task *task, void *argument)
 {
-    if (threads.run)
+    if (threads.run && count > 1) {
         threads.run(threads.context, count, task, argument);
-    for (size_t index = 0; !threads.run && index < count; index++)
+        return;
+    }
+    for (size_t index = 0; index < count; index++)
         task(argument, index);
 }

@@ -1,4 +1,4 @@
-/* The state of an any-angle search: any_angle.c runs it, and roots.c keeps the points that its paths turn at. */
+/* The state of an any-angle search: any_angle.c runs it, beams.c spreads it, and roots.c keeps its turning points. */
 #pragma once
 
 #include "engine/search/ground.h"
@@ -56,6 +56,9 @@ typedef struct {
 /* In the heap, beams and roots share the numbers. */
 #define NAV_BEAM_BIT 0x80000000U
 
+nav_status nav_expand_root(nav_any_angle *run, uint32_t root);
+/* Until it divides, and its parts are queued. */
+nav_status nav_follow_beam(nav_any_angle *run, nav_beam beam);
 /* Queues the root unless a way as cheap to it is known, or it is past the bound. */
 nav_status nav_offer_root(nav_any_angle *run, nav_root *root);
 /* Queues an entry, unless its key is past the bound. */

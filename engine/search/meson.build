@@ -1,5 +1,6 @@
 engine_sources += files(
   'any_angle.c',
+  'beams.c',
   'best_first.c',
   'course.c',
   'depth_first.c',

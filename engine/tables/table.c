@@ -114,13 +114,3 @@ nav_status nav_table_load(const nav_table_spec *spec, const nav_map *map, nav_so
     *table = create(spec, map);
     return keep_if_whole(table, *table ? classes[spec->type]->load(*table, source, build) : NAV_NO_MEMORY);
 }
-
-void nav_build_for(const nav_build *build, size_t count, nav_task *task, void *argument)
-{
-    if (build->parallel_for && count > 1) {
-        build->parallel_for(build->context, count, task, argument);
-        return;
-    }
-    for (size_t index = 0; index < count; index++)
-        task(argument, index);
-}

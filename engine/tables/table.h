@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "engine/base/parallel.h"
 #include "engine/maps/view.h"
 
 typedef enum {
@@ -33,15 +34,11 @@ typedef struct {
     size_t bytes;
 } nav_table;
 
-typedef void nav_task(void *argument, size_t index);
-
 /* What a build is given to work with. The scratch's deadline must be safe to ask from any thread. */
 typedef struct {
     nav_scratch *scratch;
     const nav_limits *limits;
-    /* Runs task(argument, 0) to task(argument, count - 1), on any threads, and returns when all have. May be NULL. */
-    void (*parallel_for)(void *context, size_t count, nav_task *task, void *argument);
-    void *context;
+    nav_threads threads;
     atomic_uint *progress; /* in thousandths; may be NULL */
 } nav_build;
 
@@ -76,8 +73,6 @@ enum { NAV_TABLE_FORMAT = 1 };
 nav_status nav_table_save(const nav_table *table, nav_sink *sink);
 nav_status nav_table_load(const nav_table_spec *spec, const nav_map *map, nav_source *source, const nav_build *build,
                           nav_table **table);
-
-void nav_build_for(const nav_build *build, size_t count, nav_task *task, void *argument);
 
 static inline void nav_build_report(const nav_build *build, double share)
 {

@@ -135,7 +135,7 @@ static nav_status make_table(building *job, nav_scratch *scratch)
     nav_registry *registry = job->registry;
     nav_slot *slot = job->slot;
     scratch->deadline = (nav_deadline){build_expired, job};
-    nav_build build = {scratch, &registry->options->limits, nav_crew_run, registry->crew, &slot->progress};
+    nav_build build = {scratch, &registry->options->limits, {nav_crew_run, registry->crew}, &slot->progress};
     if (job->file.name[0]) {
         /* By the map as it is now, which may have been edited since the restart. */
         NAV_TRY(nav_table_file_name(job->map, slot->definition, &job->file));

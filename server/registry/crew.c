@@ -1,5 +1,6 @@
 #include "server/registry/crew.h"
 
+#include "engine/base/memory.h"
 #include "server/process.h"
 
 #include <sys/queue.h>

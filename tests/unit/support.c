@@ -56,7 +56,7 @@ nav_table *make_table(const nav_table_spec *spec, const nav_map *map, const nav_
 {
     nav_table *table = NULL;
     nav_scratch own = {0};
-    EXPECT_OK(nav_table_build(spec, map, old, &(nav_build){&own, &limits, run_shuffled}, &table, &error));
+    EXPECT_OK(nav_table_build(spec, map, old, &(nav_build){&own, &limits, {run_shuffled}}, &table, &error));
     nav_scratch_finish(&own);
     return table;
 }

@@ -74,16 +74,16 @@ nav_status nav_solve_in_blocks(nav_solving *run)
     if (!allocation)
         return NAV_NO_MEMORY;
     matrix all = {run, nav_block_align(allocation), 0};
-    nav_build_for(run->build, run->side, enter_arcs, &all);
+    nav_parallel_for(run->build->threads, run->side, enter_arcs, &all);
     for (; all.round < run->side && nav_solving_goes_on(run, NAV_OK); all.round++) {
         nav_solving_report(run, 0.95 * (double)all.round / (double)run->side);
         run->kernels->close(block_at(&all, all.round, all.round));
-        nav_build_for(run->build, run->side, relax_pivot_column, &all);
-        nav_build_for(run->build, run->side, relax_other_column, &all);
+        nav_parallel_for(run->build->threads, run->side, relax_pivot_column, &all);
+        nav_parallel_for(run->build->threads, run->side, relax_other_column, &all);
     }
     if (nav_solving_goes_on(run, NAV_OK))
-        nav_build_for(run->build, run->side, list_exits, &all);
-    nav_build_for(run->build, run->side, write_column, &all);
+        nav_parallel_for(run->build->threads, run->side, list_exits, &all);
+    nav_parallel_for(run->build->threads, run->side, write_column, &all);
     nav_free(allocation);
     return (nav_status)atomic_load(&run->status);
 }

@@ -220,7 +220,7 @@ nav_status nav_all_pairs_repair(nav_all_pairs *pairs, const nav_graph *old_graph
     job.repaired = nav_alloc_zeroed(count, sizeof(nav_pairs_row *));
     if (!job.repaired)
         return NAV_NO_MEMORY;
-    nav_build_for(build, (count + ROWS_PER_TASK - 1) / ROWS_PER_TASK, repair_rows, &job);
+    nav_parallel_for(build->threads, (count + ROWS_PER_TASK - 1) / ROWS_PER_TASK, repair_rows, &job);
     nav_status status = (nav_status)atomic_load(&job.status);
     if (status == NAV_OK)
         status = nav_chunks_resize(&pairs->rows, count);

@@ -94,7 +94,7 @@ static void run_round(pivots *round)
     double_up(round->to_pivots, column, count);
     relax_rows(round, round->group, 0, count);
     double_up(round->to_pivots, column, count);
-    nav_build_for(run->build, run->side, relax_other_column, round);
+    nav_parallel_for(run->build->threads, run->side, relax_other_column, round);
 }
 
 nav_status nav_rough_table_init(nav_rough_table *rough, nav_solving *run)
@@ -107,7 +107,7 @@ nav_status nav_rough_table_init(nav_rough_table *rough, nav_solving *run)
         return NAV_NO_MEMORY;
     rough->rows = nav_block_align(rough->allocation);
     rough->arcs = rough->rows + run->side * count;
-    nav_build_for(run->build, run->side, enter_arcs, rough);
+    nav_parallel_for(run->build->threads, run->side, enter_arcs, rough);
     pivots round = {rough, 0, (nav_bound_steps *)(rough->arcs + run->side * count)};
     for (; round.group < run->side && nav_solving_goes_on(run, NAV_OK); round.group++) {
         nav_solving_report(run, USUAL_SHARE * (double)round.group / (double)run->side);

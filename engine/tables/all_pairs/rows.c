@@ -108,7 +108,8 @@ nav_status nav_solve_strips(nav_solving *run, nav_strip_solver *solve, void *pla
 {
     strip_work work = {run, solve, plan, room};
     size_t targets_per_task = (size_t)STRIPS_PER_TASK * NAV_STRIP;
-    nav_build_for(run->build, (run->graph->nodes.count + targets_per_task - 1) / targets_per_task, solve_strips, &work);
+    nav_parallel_for(run->build->threads, (run->graph->nodes.count + targets_per_task - 1) / targets_per_task,
+                     solve_strips, &work);
     run->progress += (1 - run->progress) * atomic_load(&work.strips_done) / (double)(2 * run->side + 1);
     *solved = !atomic_load(&work.given_up);
     return (nav_status)atomic_load(&run->status);

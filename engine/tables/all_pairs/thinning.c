@@ -209,7 +209,7 @@ static bool too_many_exits(const nav_graph *graph)
 static nav_status thin_and_solve(thinning *thin, nav_solving *run, bool *solved)
 {
     NAV_TRY(nav_rough_table_init(&thin->rough, run));
-    nav_build_for(run->build, run->side, list_exits, &thin->rough);
+    nav_parallel_for(run->build->threads, run->side, list_exits, &thin->rough);
     NAV_TRY((nav_status)atomic_load(&run->status));
     size_t count = run->graph->nodes.count, exits = 0;
     for (size_t group = 0; group < run->side; group++)
