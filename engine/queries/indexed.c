@@ -27,7 +27,8 @@ static double worth_searching(const nav_trip *trip, nav_spot goal)
         return 0;
     nav_point size = nav_minus(map->bounds.high, map->bounds.low), apart = nav_minus(goal.point, trip->start.point);
     double area = nav_max(size.x * size.y, size.z * nav_max(size.x, size.y)), nodes = (double)map->node_count;
-    return nav_dot(apart, apart) * nodes < 0.5 * sqrt(nodes) * area ? sqrt(nodes) : 0;
+    double expansions = sqrt(nodes) * (nav_mesh_of(map) ? 3 : 1);
+    return nav_dot(apart, apart) * nodes / area < expansions / 2 ? expansions : 0;
 }
 
 /* Leaves the way as it is unless it finds one. */

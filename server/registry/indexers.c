@@ -16,9 +16,9 @@
 #define REST_AFTER_WASTE 9
 #define LONGEST_REST_AFTER_SUCCESS_SECONDS 10.0
 
-/* It doubles each time that memory is short again. */
-#define FIRST_REST_FOR_MEMORY_SECONDS 5.0
-#define LONGEST_REST_FOR_MEMORY_SECONDS 3600.0
+/* After one that nobody asked for has been done without. It doubles each time. */
+#define FIRST_LONG_REST_SECONDS 5.0
+#define LONGEST_REST_SECONDS 3600.0
 
 #define LONGEST_WAIT_FOR_MEMORY_SECONDS 2.0
 
@@ -91,12 +91,15 @@ nav_status nav_index_hindrance(const nav_registry *registry, const nav_slot *slo
                                                                                                    : NAV_OK;
 }
 
+static void rest_long(nav_index_upkeep *index)
+{
+    index->long_rest = nav_clamp(2 * index->long_rest, FIRST_LONG_REST_SECONDS, LONGEST_REST_SECONDS);
+    index->due = nav_max(index->due, nav_now() + index->long_rest);
+}
+
 static void wait_for_memory(nav_slot *slot)
 {
-    nav_index_upkeep *index = &slot->index;
-    index->memory_rest =
-        nav_clamp(2 * index->memory_rest, FIRST_REST_FOR_MEMORY_SECONDS, LONGEST_REST_FOR_MEMORY_SECONDS);
-    index->due = nav_max(index->due, nav_now() + index->memory_rest);
+    rest_long(&slot->index);
     slot->failure = NAV_NO_MEMORY;
     slot->failed_version = 0;
 }
@@ -124,6 +127,8 @@ void nav_index_note_build(nav_registry *registry, nav_slot *slot, nav_status sta
     slot->index.unjudged = slot->index.outdated;
     if (status == NAV_NO_MEMORY && nav_slot_is_unasked_index(slot))
         wait_for_memory(slot);
+    if (status == NAV_UNSUPPORTED && nav_slot_is_unasked_index(slot))
+        rest_long(&slot->index);
     if (status == NAV_OK)
         share(registry, slot);
 }

@@ -25,7 +25,7 @@ typedef enum {
 /* What indexers.c keeps for a slot, under the lock. */
 typedef struct {
     uint64_t version; /* the newest of the map that it has heard of */
-    double due, memory_rest;
+    double due, long_rest;
     bool pays, unjudged;
     atomic_bool outdated; /* the map has been edited since its build began */
 } nav_index_upkeep;

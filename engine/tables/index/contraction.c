@@ -6,6 +6,9 @@
 /* A node this close to the lightest will do. Weighing is most of the work, and a stricter order gains nothing. */
 #define WEIGHT_TOLERATED 0.6
 
+/* At a hopeful guess, this many times what the earlier ones took. So a hopeless build ends early. */
+#define LATER_NODES_TAKE 1.5
+
 /* A node with more arcs than this is not even tried while there are others. */
 enum { CROWDED = 256 };
 
@@ -148,6 +151,7 @@ static nav_status contract_all(building *run)
         if (!nav_heap_push(&run->queue, weight, node))
             return NAV_NO_MEMORY;
     }
+    double effort_before = run->graph.effort;
     while (run->queue.count > 0) {
         nav_node node = nav_heap_pop(&run->queue).node;
         NAV_TRY(weigh(run, node, &weight));
@@ -156,7 +160,10 @@ static nav_status contract_all(building *run)
         else if (!nav_heap_push(&run->queue, weight, node))
             return NAV_NO_MEMORY;
         double share = 1 - (double)run->unranked / count;
-        nav_build_report(run->build, 0.1 + 0.7 * share * share * share); /* the last are the slowest */
+        double to_come = LATER_NODES_TAKE * (run->graph.effort - effort_before) * (1 - share);
+        if (share > 0.1 && run->graph.effort + to_come / share > run->network->effort)
+            return NAV_TOO_LARGE;
+        nav_build_report(run->build, 0.1 + 0.7 * share * share * share);
     }
     return NAV_OK;
 }

@@ -7,7 +7,7 @@ enum {
     FEWEST_NODES = 4097,
     MOST_NODES = 1 << 21,
     FEWEST_POLYGONS = 1024,
-    MOST_POLYGONS = 1 << 18,
+    MOST_POLYGONS = 1 << 17,
     FEWEST_OPEN_CELLS = 1 << 13,
     MOST_CELLS = 1 << 24,
     MOST_CELLS_WITH_BEACONS = 1 << 22,
