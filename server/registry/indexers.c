@@ -7,6 +7,8 @@
 #include "server/clock.h"
 #include "server/registry/internal.h"
 
+#include <malloc.h>
+
 /* The quiet that a build waits for is as long as the last one took, within these. */
 #define SHORTEST_QUIET_SECONDS 0.5
 #define LONGEST_QUIET_SECONDS 2.0
@@ -22,7 +24,7 @@
 
 #define LONGEST_WAIT_FOR_MEMORY_SECONDS 2.0
 
-enum { SHARE_OF_BUDGET_LEFT = 4 };
+enum { SHARE_OF_BUDGET_LEFT = 4, FEWEST_NODES_WORTH_A_TRIM = 1 << 14 };
 
 static _Thread_local bool builds_unasked;
 
@@ -160,9 +162,15 @@ static void take_turn(nav_registry *registry, nav_slot *slot)
     slot->index.outdated = false;
     builds_unasked = nav_slot_is_unasked_index(slot);
     registry->unasked_builds += builds_unasked;
+    bool is_large = slot->entry->map->node_count >= FEWEST_NODES_WORTH_A_TRIM;
     nav_slot_build(registry, slot);
     registry->unasked_builds -= builds_unasked;
     builds_unasked = false;
+    if (is_large) { /* a build leaves many small holes in this thread's heap, which nothing else would fill */
+        uv_mutex_unlock(&registry->lock);
+        malloc_trim(0);
+        uv_mutex_lock(&registry->lock);
+    }
 }
 
 /* Those that nobody asked for leave a thread to the others. */

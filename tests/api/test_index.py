@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import shutil
 from random import Random
 
 import pytest
@@ -10,7 +11,7 @@ from pytest import approx
 from faults import INDEXERS
 from indexing import INDEX
 from models import Grid, steps_of
-from navd import Map, Server
+from navd import ROOT, Map, Server
 from wire import OPEN_GRID, eventually, line_graph, logged, metric, set_cell
 from world_model import World
 
@@ -177,6 +178,38 @@ def test_it_is_saved_and_stays_deleted(store):
         kept = Map(server, "kept")
         assert ready_index(kept)["bytes"] == size and kept.path(*ACROSS) == answer
         assert len(logged(server, "table_loaded")) == 1 and index_of(Map(server, "deleted")) is None
+
+
+def test_the_indexes_of_format_1_open(store):
+    shutil.copy(ROOT / "tests/api/fixtures/format-1-index.db", store)
+    with Server(store=store) as server:
+        assert index_of(Map(server, "blank")) is None
+        Map(server, "blank").patch(set_cell(5, 5, cost=2)).ok()
+        for name in "asked", "unasked", "clone", "blank":
+            ready_index(Map(server, name))
+            assert Map(server, name).path([0, 0], [7, 0])["algorithm"] == "index"
+
+
+@pytest.mark.parametrize("kind", ["grid", "graph", "mesh"])
+def test_trips_of_every_length_on_a_large_map(server, kind):
+    """The short ones begin with a search, which may give up."""
+    random = Random(2)
+    if kind == "grid":
+        document = Grid(random, 130, 130, "..r~#", patch=8).document()
+    elif kind == "graph":
+        cells = list(itertools.product(range(100), repeat=2))
+        document = {"kind": "graph", "nodes": [{"id": f"{x}/{y}", "pos": [x, y]} for x, y in cells], "edges": [
+            {"from": f"{x}/{y}", "to": f"{x + dx}/{y + 1 - dx}", "cost": random.randint(1, 3)}
+            for x, y in cells for dx in (0, 1) if max(x, y) < 99 and random.random() < 0.6]}
+    else:
+        corners = [[x, y] for y in range(121) for x in range(121)]
+        document = {"kind": "mesh", "vertices": corners, "polygons": [
+            [i, i + 1, i + 122, i + 121] for i, at in enumerate(corners) if max(at) < 120 and random.random() < 0.65]}
+    made = indexed(server, document)
+    assert made.summary["node_count"] > 8192
+    starts = [[random.uniform(10, 60), random.uniform(10, 60)] for _ in range(300)]
+    trips = [{"from": a, "to": [value + random.uniform(-0.2, 1) * i / 8 for value in a]} for i, a in enumerate(starts)]
+    assert sum("cost" in answer for answer in compare(made, trips, "polyanya" if kind == "mesh" else "dijkstra")) > 50
 
 
 def test_one_that_does_not_fit_is_done_without():

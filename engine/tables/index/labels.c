@@ -4,6 +4,9 @@
  */
 #include "engine/tables/index/hierarchy.h"
 
+/* Room for this many a node is taken at once: growing three arrays in turn would leave holes as large as they are. */
+enum { USUAL_ENTRIES = 64 };
+
 typedef struct {
     nav_hierarchy *hierarchy;
     const nav_build *build;
@@ -12,7 +15,6 @@ typedef struct {
     uint16_t *rungs;
     uint32_t *candidates;
     size_t capacities[2];
-    double effort;
 } labelling;
 
 static bool make_room(nav_labels *labels, size_t capacity)
@@ -41,19 +43,17 @@ static size_t gather_candidates(labelling *run, int side, uint32_t rank)
             run->rungs[hub] ^= (uint16_t)((run->rungs[hub] ^ rung) & -(uint32_t)(cost < known));
             run->costs[hub] = nav_min(cost, known);
         }
-        run->effort += labels->first[arc.to + 1] - labels->first[arc.to];
     }
     return count;
 }
 
 /* A hub's own entry is the last of its label, and the nearest hubs, which are the likeliest, come just before it. */
-static bool has_higher_way(labelling *run, const nav_labels *other_way, uint32_t hub)
+static bool has_higher_way(const labelling *run, const nav_labels *other_way, uint32_t hub)
 {
     double allowed = run->costs[hub] * (1 + NAV_COST_NOISE);
     uint32_t first = other_way->first[hub], end = other_way->first[hub + 1] - 1, i = end;
     while (i > first && run->costs[other_way->hubs[i - 1]] + other_way->costs[i - 1] > allowed)
         i--;
-    run->effort += end - i;
     return i > first;
 }
 
@@ -63,7 +63,7 @@ static nav_status add_label(labelling *run, int side, uint32_t rank)
     size_t count = gather_candidates(run, side, rank);
     uint32_t next = labels->first[rank];
     if (next + count + 1 > run->capacities[side]) {
-        run->capacities[side] = next + next / 4 + count + 1024;
+        run->capacities[side] = next + next / 8 + count + 1024;
         if (!make_room(labels, run->capacities[side]))
             return NAV_NO_MEMORY;
     }
@@ -88,9 +88,12 @@ static nav_status label_from_top(labelling *run, size_t most_entries)
     int sides = hierarchy->two_way ? 1 : 2;
     for (uint32_t hub = 0; hub < hierarchy->count; hub++)
         run->costs[hub] = INFINITY;
-    for (int side = 0; side < sides; side++)
-        if (!(hierarchy->labels[side].first = nav_alloc_zeroed((size_t)hierarchy->count + 1, sizeof(uint32_t))))
+    for (int side = 0; side < sides; side++) {
+        run->capacities[side] = (size_t)nav_min((double)most_entries / sides, (double)USUAL_ENTRIES * hierarchy->count);
+        hierarchy->labels[side].first = nav_alloc_zeroed((size_t)hierarchy->count + 1, sizeof(uint32_t));
+        if (!hierarchy->labels[side].first || !make_room(&hierarchy->labels[side], run->capacities[side]))
             return NAV_NO_MEMORY;
+    }
     for (size_t entries = 0; hierarchy->labelled < hierarchy->count && entries < most_entries; hierarchy->labelled++) {
         entries = 0;
         for (int side = 0; side < sides; side++) {
