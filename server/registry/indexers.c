@@ -106,18 +106,19 @@ static void wait_for_memory(nav_slot *slot)
     slot->failed_version = 0;
 }
 
-/* Clones that were made before it was ready, and have not been edited, would otherwise each build their own. */
-static void share(nav_registry *registry, const nav_slot *source)
+/* Clones that were made before it was ready, and have not been edited, would otherwise each try for themselves. */
+static void share(nav_registry *registry, const nav_slot *source, const nav_map *map)
 {
     for (size_t i = 0; i < registry->entries.count; i++) {
         const nav_entry *entry = registry->entries.items[i];
-        nav_slot *twin = entry->map == source->table->map ? nav_slot_find(entry, source->name) : NULL;
-        if (!twin || twin->spec->type != NAV_INDEX_TABLE || twin->table || twin->busy || !nav_slot_is_lazy(twin))
+        nav_slot *twin = entry->map == map ? nav_slot_find(entry, source->name) : NULL;
+        if (!twin || twin == source || twin->spec->type != NAV_INDEX_TABLE || twin->table || twin->busy ||
+            !nav_slot_is_lazy(twin))
             continue;
         twin->table = nav_table_retain(source->table);
-        twin->version = entry->version;
+        twin->version = source->table ? entry->version : 0;
         twin->build_ms = source->build_ms;
-        twin->failure = NAV_OK;
+        twin->failure = source->failure;
     }
 }
 
@@ -131,8 +132,8 @@ void nav_index_note_build(nav_registry *registry, nav_slot *slot, nav_status sta
         wait_for_memory(slot);
     if (status == NAV_UNSUPPORTED && nav_slot_is_unasked_index(slot))
         rest_long(&slot->index);
-    if (status == NAV_OK)
-        share(registry, slot);
+    if (!slot->index.outdated && (status == NAV_OK || nav_slot_is_hidden(slot)))
+        share(registry, slot, slot->table ? slot->table->map : slot->entry->map);
 }
 
 /* Gives up the lock meanwhile. */

@@ -109,4 +109,4 @@ def bench_index_edits(folder: pathlib.Path) -> Iterator[Row]:
                 grid.patch(set_cell(300 + x, 400, blocked=pause < 0.1)).ok()
                 time.sleep(pause)
             busy = (indexers_seconds(server) - before) / (time.monotonic() - began)
-            yield Row(f"a core's time spent on Aurora's index, with an edit every {pause} s", 100 * busy, "%", at_most=20)
+            yield Row(f"a core's time on Aurora's index, with an edit every {pause} s", 100 * busy, "%", at_most=20)

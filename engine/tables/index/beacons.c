@@ -114,7 +114,7 @@ static nav_status survey(surveying *run, const nav_build *build)
         run->nodes[place] = node = view->map->kind->next_node(view, node);
     view->scratch->heap.count = 0;
     NAV_TRY(find_parts(run));
-    for (int beacon = 0; beacon < NAV_BEACONS; beacon++) {
+    for (int beacon = 0; beacon < NAV_BEACONS && run->sources.items; beacon++) {
         NAV_TRY(take_readings(run, beacon));
         nav_build_report(build, (beacon + 1.0) / NAV_BEACONS);
     }

@@ -104,8 +104,8 @@ static bool put(building *run, nav_shortcuts *list, nav_shortcut arc)
 static nav_status bridge(building *run, nav_shortcut in, nav_node middle, nav_shortcut out)
 {
     /* Over free arcs a shortcut may pass a node twice, and so could double in length with each level. */
-    double count = 1.0 + run->detours.items[in.via / 2].count + run->detours.items[out.via / 2].count;
-    if (count > 4.0 * run->network->count || run->detours.count == INT32_MAX)
+    uint64_t count = 1ULL + run->detours.items[in.via / 2].count + run->detours.items[out.via / 2].count;
+    if (count > 4ULL * run->network->count || run->detours.count == INT32_MAX)
         return NAV_TOO_LARGE;
     nav_via via = 2 * (nav_via)run->detours.count;
     bool added = NAV_PUSH(&run->detours, (nav_detour){in.via ^ 1, middle, out.via, (uint32_t)count}) &&

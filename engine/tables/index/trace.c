@@ -29,9 +29,11 @@ static bool list_legs(const nav_climb *climb, uint32_t foothold, uint32_t hub, l
     nav_arena *arena = &climb->scratch->arena;
     uint32_t rank = climb->footholds[foothold].rank;
     size_t before = list->count;
-    for (; foothold != NAV_NO_NODE; foothold = climb->footholds[foothold].parent)
+    do {
         if (!NAV_ARENA_PUSH(arena, list, (leg){climb->footholds[foothold].rank, climb->footholds[foothold].via}))
             return false;
+        foothold = climb->footholds[foothold].parent;
+    } while (foothold != NAV_NO_NODE);
     reverse(list->items + before, list->count - before);
     while (rank != hub) {
         uint32_t entry = labels->first[rank];
@@ -49,10 +51,10 @@ static bool list_all_legs(const nav_climb *up, const nav_climb *down, nav_meetin
 {
     if (!list_legs(up, meeting.up, meeting.hub, list))
         return false;
+    list->items->via = 0;
     size_t climbed = list->count;
     if (!list_legs(down, meeting.down, meeting.hub, list))
         return false;
-    list->items->via = 0;
     *tag = list->items[climbed].via;
     /* On the way down, each node is come to by the arc that was climbed from it. */
     list->count--;
