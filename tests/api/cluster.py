@@ -182,7 +182,10 @@ def main(flags):
         store = stack.enter_context(Postgres(durable=True)).new_store()
         servers = [stack.enter_context(Server(*maps, *flags, store="postgresql://", start_new_session=True,
                                               env={**os.environ, **variables_of(store)})) for _ in range(3)]
-        proxy = stack.enter_context(Proxy(servers, int(os.environ.get("PORT", 7070))))
+        try:
+            proxy = stack.enter_context(Proxy(servers, int(os.environ.get("PORT", 7070))))
+        except (OSError, ValueError, OverflowError) as cause:
+            sys.exit(f"HAProxy cannot have its port; set PORT to a free one: {cause}")
         for number, server in enumerate(servers, 1):
             print(f"navd{number} is at {server.url}, as process {server.process.pid}")
             stack.callback(server.process.poll)  # one that the user has killed is not stopped again
