@@ -2,6 +2,7 @@
 #include "engine/maps/graph/joined.h"
 #include "engine/queries/internal.h"
 #include "engine/queries/polyline.h"
+#include "engine/search/open_space.h"
 #include "engine/tables/all_pairs/all_pairs.h"
 #include "engine/tables/clusters.h"
 
@@ -89,7 +90,10 @@ static nav_status search_for(nav_trip *trip, const nav_goals *goals)
     nav_path *path = trip->path;
     nav_search search;
     NAV_TRY(nav_trip_prepare(trip, goals, path->algorithm, false, &search));
-    NAV_TRY(nav_trip_search(&search, path->algorithm));
+    if (nav_path_query_suits_table(trip->query) && nav_search_suits_open_space(&search))
+        NAV_TRY(nav_search_open_space(&search));
+    else
+        NAV_TRY(nav_trip_search(&search, path->algorithm));
     /* Jumping knows only the cheapest ways. If those take too many steps, a dearer one may not. */
     if (path->algorithm == NAV_JPS && search.bounds.depth < INFINITY &&
         steps_in(trip->view->map, &search.route) > search.bounds.depth) {

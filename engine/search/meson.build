@@ -11,6 +11,7 @@ engine_sources += files(
   'jump_points.c',
   'labelled.c',
   'plots.c',
+  'open_space.c',
   'roots.c',
   'steps.c',
 )

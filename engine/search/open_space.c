@@ -1,0 +1,217 @@
+/*
+ * A* through voxels of one cost, where a great many paths tie. Two things keep it from trying them all.
+ *
+ * It searches from both ends in turn. A detour close to the goal makes A* fill all the space that leads straight there,
+ * but the search from the goal pays for it at once. If neither end gets through soon, both begin again, and order their
+ * nodes also by the detour made so far (BAE*). That lets them stop when their two detours add up to the best path's.
+ *
+ * In the open it takes only canonical steps, as jump point search does: after a step, those that keep to some of
+ * its axes. Any other neighbour has a way that is as cheap and ends in a straighter step.
+ */
+#include "engine/search/open_space.h"
+
+#include "engine/maps/voxel/steps.h"
+#include "engine/search/steps.h"
+
+#include <stdlib.h>
+
+/* Expansions: in a turn, and before the two ends join forces. */
+enum { TURN = 64, PATIENCE = 30000 };
+
+/* Lengths are whole numbers of this unit, so that equal ones tie exactly. */
+#define UNIT 0x1p28
+#define ROOT_2 379625062.0
+#define ROOT_3 464943848.0
+
+/* A mark's parent holds the step that led to it. Those of the search from the goal follow those from the start. */
+typedef struct {
+    nav_voxel from, to;
+    nav_node first_mark;
+    double key; /* of the nodes on the stack, and no more than any other's */
+    nav_nodes stack;
+    nav_heap heap;
+} side;
+
+typedef struct {
+    nav_search *search;
+    nav_voxel_view *cells;
+    nav_marks *marks;
+    side sides[2];
+    bool together;
+    double shortest;
+    nav_node meeting;
+    uint32_t canonical[27];
+    double lengths[27];
+} meeting_search;
+
+static inline double octile(nav_voxel a, nav_voxel b)
+{
+    int x = abs(a.x - b.x), y = abs(a.y - b.y), z = abs(a.z - b.z);
+    int low = x < y ? x : y, high = x ^ y ^ low, least = low < z ? low : z, most = high > z ? high : z;
+    return (double)((int64_t)most * (int64_t)UNIT + ((int64_t)x + y + z - most - least) * (int64_t)(ROOT_2 - UNIT) +
+                    least * (int64_t)(ROOT_3 - ROOT_2));
+}
+
+static void list_steps(meeting_search *run)
+{
+    for (int i = 0; i < 27; i++) {
+        const nav_voxel_step *step = &nav_voxel_steps[i];
+        run->lengths[i] = octile((nav_voxel){step->x, step->y, step->z}, (nav_voxel){0, 0, 0});
+        run->canonical[i] = i == NAV_NO_STEP ? NAV_ALL_STEPS : 0;
+        for (int kept = 1; kept < 8; kept++)
+            run->canonical[i] |= NAV_ALL_STEPS & 1U << (NAV_NO_STEP + (kept & 1) * step->x +
+                                                        (kept >> 1 & 1) * 3 * step->y + (kept >> 2) * 9 * step->z);
+    }
+}
+
+/* Infinite if that side has not been there. */
+static inline double length_so_far(const meeting_search *run, const side *from, nav_node node)
+{
+    const nav_mark *page = run->marks->directory.items[(from->first_mark + node) >> NAV_MARK_SHIFT];
+    return page && !nav_mark_outdated(run->marks, &page[node % NAV_MARKS_PER_PAGE])
+               ? page[node % NAV_MARKS_PER_PAGE].cost
+               : INFINITY;
+}
+
+static inline bool reach(meeting_search *run, side *own, const side *other, nav_node node, nav_voxel at, double length,
+                         int step)
+{
+    double ahead = length + octile(at, own->to);
+    if (ahead >= run->shortest)
+        return true;
+    nav_mark *mark = nav_marks_touch(run->marks, own->first_mark + node);
+    if (!mark || mark->cost <= length)
+        return mark;
+    mark->cost = length;
+    mark->parent = (nav_node)step;
+    double through = length + length_so_far(run, other, node);
+    if (through < run->shortest) {
+        run->shortest = through;
+        run->meeting = node;
+    }
+    double key = run->together ? ahead + length - octile(at, own->from) : ahead;
+    return key <= own->key ? NAV_PUSH(&own->stack, node) : nav_heap_push(&own->heap, key, node);
+}
+
+static inline bool expand(meeting_search *run, side *own, const side *other, nav_node node, const nav_mark *mark)
+{
+    const nav_voxels *voxels = run->cells->voxels;
+    nav_voxel at = nav_voxel_of(voxels, node);
+    uint32_t open = nav_voxel_surroundings(run->cells, node);
+    uint32_t steps = open == (1 << 27) - 1 ? run->canonical[mark->parent] : nav_open_steps(open);
+    for (; steps; steps &= steps - 1) {
+        int number = __builtin_ctz(steps);
+        const nav_voxel_step *step = &nav_voxel_steps[number];
+        nav_voxel next = {at.x + step->x, at.y + step->y, at.z + step->z};
+        if (!reach(run, own, other, nav_voxel_node(voxels, next.x, next.y, next.z), next,
+                   mark->cost + run->lengths[number], number))
+            return false;
+    }
+    return true;
+}
+
+static nav_status begin(meeting_search *run, bool together)
+{
+    nav_search *search = run->search;
+    NAV_TRY(nav_marks_reset(run->marks, 2 * search->view->map->node_limit));
+    run->together = together;
+    run->shortest = INFINITY;
+    for (int i = 0; i < 2; i++) {
+        side *own = &run->sides[i];
+        own->key = 0;
+        own->stack.count = own->heap.count = 0;
+        nav_node end = nav_voxel_node(run->cells->voxels, own->from.x, own->from.y, own->from.z);
+        if (!reach(run, own, &run->sides[!i], end, own->from, 0, NAV_NO_STEP))
+            return NAV_NO_MEMORY;
+    }
+    return NAV_OK;
+}
+
+static nav_status meet(meeting_search *run)
+{
+    NAV_TRY(begin(run, false));
+    for (;;) {
+        if (!run->together && run->search->expanded == PATIENCE)
+            NAV_TRY(begin(run, true));
+        size_t which = run->search->expanded / TURN % 2;
+        side *own = &run->sides[which], *other = &run->sides[!which];
+        nav_node node;
+        if (own->stack.count) {
+            node = own->stack.items[--own->stack.count];
+        } else if (own->heap.count) {
+            nav_heap_entry top = nav_heap_pop(&own->heap);
+            own->key = top.key;
+            node = top.node;
+        } else {
+            return NAV_OK;
+        }
+        if (run->together ? own->key + other->key >= 2 * run->shortest : own->key >= run->shortest)
+            return NAV_OK;
+        nav_mark *mark = nav_marks_at(run->marks, own->first_mark + node);
+        if (nav_mark_closed(mark))
+            continue;
+        nav_mark_set_closed(mark, true);
+        run->search->expanded++;
+        if (!expand(run, own, other, node, mark))
+            return NAV_NO_MEMORY;
+        NAV_TRY(nav_search_spend(run->search, 4));
+    }
+}
+
+/* Counts the nodes from the meeting back to a side's own end, and lists them `stride` apart if there is a list. */
+static size_t trace(const meeting_search *run, const side *own, nav_node *list, ptrdiff_t stride, double *length)
+{
+    const nav_voxels *voxels = run->cells->voxels;
+    nav_voxel at = nav_voxel_of(voxels, run->meeting);
+    for (ptrdiff_t count = 0;; count++) {
+        nav_node node = nav_voxel_node(voxels, at.x, at.y, at.z),
+                 number = nav_marks_at(run->marks, own->first_mark + node)->parent;
+        if (list)
+            list[count * stride] = node;
+        if (number == NAV_NO_STEP)
+            return (size_t)count;
+        const nav_voxel_step *step = &nav_voxel_steps[number];
+        at = (nav_voxel){at.x - step->x, at.y - step->y, at.z - step->z};
+        *length += step->length;
+    }
+}
+
+static nav_status take_route(meeting_search *run)
+{
+    double length = 0, unused = 0;
+    size_t before = trace(run, &run->sides[0], NULL, 0, &length), after = trace(run, &run->sides[1], NULL, 0, &length);
+    const nav_map *map = run->search->view->map;
+    NAV_TRY(nav_search_begin_route(run->search, before + 1 + after, length * map->spacing * map->min_cost));
+    trace(run, &run->sides[0], run->search->route.nodes + before, -1, &unused);
+    trace(run, &run->sides[1], run->search->route.nodes + before, 1, &unused);
+    run->search->route.goal = run->search->goals->nodes.items->goal;
+    return NAV_OK;
+}
+
+bool nav_search_suits_open_space(const nav_search *search)
+{
+    const nav_view *view = search->view;
+    const nav_voxels *voxels = nav_voxels_of(view->map);
+    return voxels && voxels->layout.moves == 26 && voxels->max_cost == view->map->min_cost && !view->area_factors &&
+           view->map->node_limit < 1U << 31 && search->goals->nodes.count == 1 && search->goals->within == 0 &&
+           search->bounds.cost == INFINITY && search->bounds.depth == INFINITY && search->bounds.expansions == INFINITY;
+}
+
+nav_status nav_search_open_space(nav_search *search)
+{
+    nav_view *view = search->view;
+    meeting_search run = {search, nav_voxel_view_of(view), &view->scratch->marks, .shortest = INFINITY};
+    NAV_TRY(nav_search_begin(search));
+    list_steps(&run);
+    nav_node ends[2] = {search->starts[0], search->goals->nodes.items->node};
+    for (int i = 0; i < 2; i++)
+        run.sides[i] = (side){nav_voxel_of(run.cells->voxels, ends[i]), nav_voxel_of(run.cells->voxels, ends[!i]),
+                              i * view->map->node_limit};
+    nav_status status = meet(&run);
+    for (int i = 0; i < 2; i++) {
+        nav_free(run.sides[i].stack.items);
+        nav_free(run.sides[i].heap.items);
+    }
+    NAV_TRY(status);
+    return run.shortest < INFINITY ? take_route(&run) : view->status;
+}

@@ -1,0 +1,7 @@
+/* The search that `auto` uses in voxels of one cost. */
+#pragma once
+
+#include "engine/search/search.h"
+
+bool nav_search_suits_open_space(const nav_search *search);
+nav_status nav_search_open_space(nav_search *search);
