@@ -190,13 +190,28 @@ static void add_table(nav_pin *pin, const char *path)
     nav_free(text.bytes);
 }
 
+static const char *options_for(const nav_format *format, bool odd)
+{
+    if (strcmp(format->name, "tiled") == 0) /* it reads nothing until it is told what blocks */
+        return odd ? "{\"layer\":[\"walls\"]}" : "{\"property\":\"solid\"}";
+    return strcmp(format->name, "obj") == 0 && odd ? "{\"bake\":true}" : "{}";
+}
+
+nav_upload fuzz_upload(const nav_format *format, nav_bytes body)
+{
+    nav_decoding in = fuzz_begin();
+    nav_upload upload = {body, in.limits, &fuzz.scratch, in.error};
+    const char *options = options_for(format, body.size % 2);
+    REQUIRE(nav_json_parse(in.arena, (nav_bytes){options, strlen(options)}, &upload.options, in.error) == NAV_OK);
+    return upload;
+}
+
 static void add_map(const char *path, const glob_t *tables)
 {
     nav_writer text = {0};
     const nav_format *format = nav_format_of_file(path);
     REQUIRE(format && nav_read_file(path, &text, &fuzz.error) == NAV_OK);
-    nav_upload upload = {{text.bytes, text.size}, &fuzz.options.limits, &fuzz.scratch, &fuzz.error};
-    fuzz_begin();
+    nav_upload upload = fuzz_upload(format, (nav_bytes){text.bytes, text.size});
     checks_left = UINT_MAX;
     if (format->read(&upload) != NAV_OK)
         fprintf(stderr, "%s: %s: %s\n", path, fuzz.error.pointer, fuzz.error.detail);

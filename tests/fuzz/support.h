@@ -45,6 +45,8 @@ nav_source fuzz_source(nav_bytes *rest);
 
 /* A failure must make a problem that is valid JSON and says something. Returns whether it is NAV_OK. */
 bool fuzz_succeeded(nav_status status);
+/* Begins a job. Whether the body's size is odd picks among the format's options. */
+nav_upload fuzz_upload(const nav_format *format, nav_bytes body);
 /* A map must come back the same from its snapshot, and PUT must take its export. */
 void fuzz_check_map(const nav_map *map);
 /* Asks every seed map, and requires valid JSON of each answer. The query must not live in the scratch. */
