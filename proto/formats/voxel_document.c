@@ -127,6 +127,18 @@ static nav_status write_layers(nav_rows_writer *rows, const nav_voxels *voxels, 
     return NAV_OK;
 }
 
+static bool is_empty_space(const nav_voxels *voxels)
+{
+    const nav_chunks *ground = nav_voxels_ground(voxels);
+    double open = 0;
+    for (uint32_t index = 0; index < ground->count; index++) {
+        const nav_tile *brick = nav_chunks_get(ground, index);
+        if (brick && brick->terrain_count == 1 && brick->terrains->cost == 1 && !brick->terrains->area)
+            open += brick->open_count;
+    }
+    return open == (double)voxels->layout.size.x * voxels->layout.size.y * voxels->layout.size.z;
+}
+
 nav_status nav_write_voxel_document(nav_writer *out, const nav_map *map, nav_scratch *scratch)
 {
     const nav_voxels *voxels = nav_voxels_of(map);
@@ -136,6 +148,11 @@ nav_status nav_write_voxel_document(nav_writer *out, const nav_map *map, nav_scr
     nav_write_number(out, voxels->layout.cell_size);
     nav_write_key(out, "moves");
     nav_write_count(out, (uint64_t)voxels->layout.moves);
+    if (is_empty_space(voxels)) {
+        nav_voxel size = voxels->layout.size;
+        nav_write_format(out, ",\"size\":[%d,%d,%d]", size.x, size.y, size.z);
+        return NAV_OK;
+    }
     nav_rows_writer rows = {.out = out};
     nav_status status = write_layers(&rows, voxels, scratch);
     nav_free(rows.listed.items);

@@ -179,3 +179,27 @@ def test_origin_and_cell_size(server):
     assert made.patch(wall).ok()["changed"][1][2] == 6.75
     assert made.ask("raycast", {"from": [101, -19, 5], "to": [101, -19, 9]}) == {
         "version": 1 + made.summary["version"], "clear": False, "hit": [101, -19, 6.25], "normal": [0, 0, -1]}
+
+
+def test_long_detours_at_both_ends(server):
+    """So long that the searches from the two ends have to join forces."""
+    random, made = Random(7), server.put({"kind": "voxel", "size": [70, 48, 48]})
+    for x, low, high in ((12, 0, 40), (35, 6, 47), (58, 0, 41)):
+        made.patch({"op": "set_cells", "rect": [[x, low, low], [x, high, high]], "blocked": True}).ok()
+    trips = [{"from": [random.randrange(12), random.randrange(20), random.randrange(20)],
+              "to": [random.randrange(59, 70), random.randrange(20), random.randrange(20)]} for _ in range(4)]
+    plain = made.batch("path", [trip | {"algorithm": "astar", "timeout_ms": 60000} for trip in trips])
+    for answer, expected in zip(made.batch("path", [trip | {"timeout_ms": 60000} for trip in trips]), plain):
+        assert answer["cost"] == approx(expected["cost"], abs=2e-6) == answer["length"] and answer["expanded"] > 30000
+        assert made.ask("follow", {"pos": answer["path"][0], "path": answer["path"]})["status"] == "moving"
+
+
+def test_wandering_hiding_and_fleeing(server):
+    made = server.put({"kind": "voxel", "size": [20, 20, 20]})
+    made.patch({"op": "set_cells", "rect": [[10, 8, 8], [10, 12, 12]], "blocked": True}).ok()
+    points = made.ask("random", {"from": [2, 2, 2], "radius": 1.5, "count": 400, "seed": 1})["points"]
+    assert len(set(map(tuple, points))) == 19 and all(math.dist(point, [2, 2, 2]) <= 1.5 for point in points)
+    scene = {"from": [8, 10, 10], "threats": [[0, 10, 10]]}
+    hidden = made.ask("hide", scene)["path"][-1]
+    assert not made.ask("raycast", {"from": [0, 10, 10], "to": hidden})["clear"]
+    assert made.ask("flee", {"from": [4, 4, 4], "threats": [[0, 0, 0]], "max_cost": 3.5})["path"][-1] == [6, 6, 6]
