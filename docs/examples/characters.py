@@ -68,7 +68,7 @@ class Character:
         return None if self.path else {"query": "random", **here, "radius": 10, "seed": tick}
 
     def queries(self, player: Point, tick: int) -> dict[str, Json]:
-        wanted = {"sense": {"query": "raycast", "from": self.pos, "to": player}}
+        wanted: dict[str, Json] = {"sense": {"query": "raycast", "from": self.pos, "to": player}}
         if self.path:
             wanted["act"] = {"query": "follow", "pos": self.pos, "path": self.path, "distance": STRIDE}
         if plan := self.think(player, tick):

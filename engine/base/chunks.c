@@ -156,12 +156,14 @@ static void tally_page(nav_chunk_page *page, void (*add)(const void *, nav_tally
 {
     page->tally = nothing;
     page->tally.bytes = sizeof *page;
+    const nav_chunk *last = NULL;
     for (size_t i = 0; i < NAV_PAGE_CHUNKS; i++) {
         const nav_chunk *chunk = page->chunks[i];
         if (!chunk)
             continue;
-        if (i == 0 || chunk != page->chunks[i - 1]) /* plain ground is one chunk, many times over */
+        if (chunk != last) /* plain ground is one chunk, many times over */
             page->tally.bytes += chunk->size;
+        last = chunk;
         if (add)
             add(chunk, &page->tally);
     }

@@ -27,7 +27,8 @@ enum { TURN = 64, PATIENCE = 30000 };
 typedef struct {
     nav_voxel from, to;
     nav_node first_mark;
-    double key; /* of the nodes on the stack, and no more than any other's */
+    bool exhausted, cut_short; /* it ran out of nodes; it left out some that lead no way short enough */
+    double key;                /* of the nodes on the stack, and no more than any other's */
     nav_nodes stack;
     nav_heap heap;
 } side;
@@ -77,8 +78,10 @@ static inline bool reach(meeting_search *run, side *own, const side *other, nav_
                          int step)
 {
     double ahead = length + octile(at, own->to);
-    if (ahead >= run->shortest)
+    if (ahead >= run->shortest) {
+        own->cut_short = true;
         return true;
+    }
     nav_mark *mark = nav_marks_touch(run->marks, own->first_mark + node);
     if (!mark || mark->cost <= length)
         return mark;
@@ -110,12 +113,18 @@ static inline bool expand(meeting_search *run, side *own, const side *other, nav
     return true;
 }
 
+static double cost_of_step(const nav_map *map)
+{
+    return map->spacing * map->min_cost;
+}
+
 static nav_status begin(meeting_search *run, bool together)
 {
     nav_search *search = run->search;
     NAV_TRY(nav_marks_reset(run->marks, 2 * search->view->map->node_limit));
     run->together = together;
-    run->shortest = INFINITY;
+    run->meeting = NAV_NO_NODE;
+    run->shortest = nav_cost_allowance(search->bounds.cost) / cost_of_step(search->view->map) * UNIT * (1 + 1e-8);
     for (int i = 0; i < 2; i++) {
         side *own = &run->sides[i];
         own->key = 0;
@@ -143,6 +152,7 @@ static nav_status meet(meeting_search *run)
             own->key = top.key;
             node = top.node;
         } else {
+            own->exhausted = true;
             return NAV_OK;
         }
         if (run->together ? own->key + other->key >= 2 * run->shortest : own->key >= run->shortest)
@@ -180,27 +190,37 @@ static nav_status take_route(meeting_search *run)
 {
     double length = 0, unused = 0;
     size_t before = trace(run, &run->sides[0], NULL, 0, &length), after = trace(run, &run->sides[1], NULL, 0, &length);
-    const nav_map *map = run->search->view->map;
-    NAV_TRY(nav_search_begin_route(run->search, before + 1 + after, length * map->spacing * map->min_cost));
+    double cost = length * cost_of_step(run->search->view->map);
+    run->search->reason = NAV_MAX_COST;
+    if (cost > nav_cost_allowance(run->search->bounds.cost))
+        return run->search->view->status;
+    NAV_TRY(nav_search_begin_route(run->search, before + 1 + after, cost));
     trace(run, &run->sides[0], run->search->route.nodes + before, -1, &unused);
     trace(run, &run->sides[1], run->search->route.nodes + before, 1, &unused);
     run->search->route.goal = run->search->goals->nodes.items->goal;
     return NAV_OK;
 }
 
+static bool has_one_cost(const nav_view *view, const nav_voxels *voxels)
+{
+    bool one = voxels->max_cost == view->map->min_cost;
+    for (size_t area = 1; view->area_factors && area <= nav_areas_count(view->map->areas); area++)
+        one &= view->area_factors[area] == 1 || view->area_factors[area] == INFINITY;
+    return one;
+}
+
 bool nav_search_suits_open_space(const nav_search *search)
 {
-    const nav_view *view = search->view;
-    const nav_voxels *voxels = nav_voxels_of(view->map);
-    return voxels && voxels->layout.moves == 26 && voxels->max_cost == view->map->min_cost && !view->area_factors &&
-           view->map->node_limit < 1U << 31 && search->goals->nodes.count == 1 && search->goals->within == 0 &&
-           search->bounds.cost == INFINITY && search->bounds.depth == INFINITY && search->bounds.expansions == INFINITY;
+    const nav_voxels *voxels = nav_voxels_of(search->view->map);
+    return voxels && voxels->layout.moves == 26 && voxels->map.node_limit < 1U << 31 &&
+           has_one_cost(search->view, voxels) && search->goals->nodes.count == 1 && search->goals->within == 0 &&
+           search->bounds.depth == INFINITY && search->bounds.expansions == INFINITY;
 }
 
 nav_status nav_search_open_space(nav_search *search)
 {
     nav_view *view = search->view;
-    meeting_search run = {search, nav_voxel_view_of(view), &view->scratch->marks, .shortest = INFINITY};
+    meeting_search run = {search, nav_voxel_view_of(view), &view->scratch->marks};
     NAV_TRY(nav_search_begin(search));
     list_steps(&run);
     nav_node ends[2] = {search->starts[0], search->goals->nodes.items->node};
@@ -213,5 +233,11 @@ nav_status nav_search_open_space(nav_search *search)
         nav_free(run.sides[i].heap.items);
     }
     NAV_TRY(status);
-    return run.shortest < INFINITY ? take_route(&run) : view->status;
+    if (run.meeting != NAV_NO_NODE)
+        return take_route(&run);
+    for (int i = 0; i < 2; i++)
+        if (run.sides[i].exhausted && !run.sides[i].cut_short)
+            return view->status;
+    search->reason = NAV_MAX_COST;
+    return view->status;
 }

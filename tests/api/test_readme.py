@@ -24,4 +24,5 @@ def test_the_curl_calls_of_the_readme_work_as_pasted():
 
 def test_the_documents_of_the_manual_load(server):
     documents = list(map(json.loads, blocks("docs/maps.md", "json")))
-    assert [server.put(document).summary["kind"] for document in documents] == ["graph", "grid", "mesh", "mesh"]
+    kinds = [server.put(document).summary["kind"] for document in documents]
+    assert kinds == ["graph", "grid", "voxel", "mesh", "mesh"]

@@ -98,7 +98,20 @@ KINDS["floors"] = {
 }
 KINDS["grid"]["queries"] += [("random", {"from": [0, 0], "radius": 6, "seed": 1, "forbid": ["water"]}),
                              ("hide", {"from": [3, 0], "threats": [[5, 0]]})]
-FILES = {"polyanya": "mesh\n3\n3 1\n0 0\n4 0\n4 3\n1 3 1 2 3 0 0 0\n",
+THROUGH = {"from": [0, 0, 0], "to": [17, 1, 2]}
+KINDS["voxel"] = {
+    "document": json.loads((ROOT / "tests/fuzz/seeds/map/voxels.json").read_text()),
+    "tables": [],
+    "edits": json.loads((ROOT / "tests/fuzz/seeds/patch/voxels.json").read_text())["edits"],
+    "connected": THROUGH,
+    "queries": [("path", THROUGH | {"smooth": "full", "area_costs": {"water": 2}, "agent_radius": 0.6, "snap": 9})],
+}
+KINDS["space"] = KINDS["voxel"] | {"document": {"kind": "voxel", "size": [18, 2, 3]}, "queries": [("path", THROUGH)]}
+RACER = {"heading": 3, "speed": 2, "radius": 0.3, "max_speed": 6, "accel": 3, "braking": 6, "turn_radius": 1, "grip": 8}
+KINDS["grid"]["queries"].append(
+    ("steer", {"table": "t", "dt": 0.1, "vehicles": [RACER | {"pos": [x, 1]} for x in (20, 22)]}))
+FILES = {"movingai3d": "voxel 18 2 2\n17 1 1\n",
+         "polyanya": "mesh\n3\n3 1\n0 0\n4 0\n4 3\n1 3 1 2 3 0 0 0\n",
          "movingai": "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n", "dimacs": "p sp 3 2\na 1 2 5\na 2 3 1\n"}
 URL = "/v1/maps/m"
 

@@ -30,7 +30,7 @@ def test_empty_space_and_solids_take_next_to_no_memory(server):
     assert made.summary["bytes"] < 640 ** 3 / 40 and made.summary["node_count"] == 640 ** 3
     made.patch({"op": "add_obstacle", "id": "rock", "box": [[15.5, 15.5, 15.5], [623.5, 623.5, 623.5]]}).ok()
     assert made.get().ok()["bytes"] < 640 ** 3 / 20 and made.get().ok()["node_count"] == 640 ** 3 - 608 ** 3
-    assert server.put(made.export()).path([0, 20, 20], [20, 0, 20])["cost"] == approx(10 + 15 * math.sqrt(2))
+    assert server.put(made.export()).path([10, 30, 300], [30, 10, 300])["cost"] == approx(20 + 10 * math.sqrt(2))
 
 
 @pytest.mark.parametrize("members, pointer", [

@@ -203,3 +203,14 @@ def test_wandering_hiding_and_fleeing(server):
     hidden = made.ask("hide", scene)["path"][-1]
     assert not made.ask("raycast", {"from": [0, 10, 10], "to": hidden})["clear"]
     assert made.ask("flee", {"from": [4, 4, 4], "threats": [[0, 0, 0]], "max_cost": 3.5})["path"][-1] == [6, 6, 6]
+
+
+def test_a_filter_that_closes_the_way_is_told_from_a_bound(server):
+    made = server.put({"kind": "voxel", "size": [30, 9, 9]})
+    made.patch({"op": "set_cells", "rect": [[3, 0, 0], [3, 8, 8]], "area": "door"}).ok()
+    ends = [0, 0, 0], [29, 0, 0]
+    assert made.path(*ends, forbid=["door"])["reason"] == "disconnected"
+    assert made.path(*ends, forbid=["door"], max_cost=500)["reason"] == "disconnected"
+    assert made.path(*ends, max_cost=28.9)["reason"] == "max_cost"
+    assert made.path(*ends, area_costs={"door": 3})["cost"] == 31
+    assert made.path(ends[0], ends[0], max_cost=0)["path"] == [ends[0]]
