@@ -9,7 +9,7 @@ import pytest
 
 from navd import ROOT
 from schema import OPERATIONS, WRITTEN, check_reply, expanded_at, faults
-from wire import run_navd
+from wire import Wire, run_navd
 
 MAP = "/v1/maps/{map}"
 STRANGER = "no_such_thing"
@@ -53,6 +53,14 @@ def test_its_routes_are_those_of_the_route_table(server):
 def test_its_errors_are_those_of_the_status_table():
     codes = re.findall(r'X\(\w+, "(\w+)", [45]', (ROOT / "engine/base/status.h").read_text())
     assert set(codes) == set(expanded_at("#/components/schemas/Problem")["properties"]["code"]["enum"])
+
+
+def test_events_fit_their_schema(examples):
+    with Wire(examples) as wire:
+        stream = wire.send("GET", "/v1/maps/clone/events").response()
+        examples.call("DELETE", "/v1/maps/clone").ok()
+        events = [json.loads(data) for data in re.findall(rb"data: (.*)", stream.read())]
+    assert len(events) == 2 and not any(faults(expanded_at("#/components/schemas/Event"), event) for event in events)
 
 
 def test_a_reply_that_it_does_not_describe_is_noticed(examples):

@@ -40,9 +40,9 @@ assert.deepEqual(
 // @ts-expect-error: there is no such algorithm
 const refused = await navd.POST('/v1/maps/{map}/path', { params: roads, body: { from: 'mill', algorithm: 'guess' } });
 assert.equal(refused.error?.pointer, '/algorithm');
-// @ts-expect-error: an edge has two ends
 const short = await navd.PATCH('/v1/maps/{map}', {
   params: roads,
+  // @ts-expect-error: an edge has two ends
   body: { edits: [{ op: 'add_edge', from: 'mill' }] },
 });
 assert.equal(short.error?.pointer, '/edits/0/to');
