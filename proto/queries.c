@@ -288,6 +288,8 @@ static nav_status answer_avoiding(const nav_context *context, const nav_query *q
 nav_status nav_query_answer(const nav_context *context, const nav_query *query, uint64_t version, nav_writer *out,
                             nav_error *error)
 {
+    if (query->walker.snap > 0 && context->map->dimensions == 0)
+        return NAV_FAIL_AT(error, "snap", NAV_UNSUPPORTED, "needs positions, and this graph's nodes have none");
     size_t start = out->size;
     nav_write(out, "{\"version\":");
     nav_write_count(out, version);

@@ -3,6 +3,7 @@
 #include "engine/geometry/regions.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 bool nav_is_name(const char *text)
 {
@@ -255,6 +256,20 @@ static nav_status decode_avoided(const nav_decoding *in, const nav_member *membe
     return decode_shape(in, member, value, &((nav_avoided *)out)->shape);
 }
 
+/* Of names, or of structs that begin with one. Sorted, two filters can be compared whatever order they came in. */
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static nav_status decode_forbidden(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    nav_names *names = out;
+    NAV_TRY(nav_decode_list(in, member, value, names));
+    qsort((void *)names->items, names->count, sizeof *names->items, by_name);
+    return NAV_OK;
+}
+
 static nav_status decode_area_costs(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
     static const nav_member factor = {.type = &nav_number_type, .above_min = true, .is_magnitude = true};
@@ -273,6 +288,7 @@ static nav_status decode_area_costs(const nav_decoding *in, const nav_member *me
         cost->area = json_object_iter_key(entry);
         NAV_TRY(nav_in_member(in->error, cost->area, nav_number_type.decode(in, &factor, given, &cost->factor)));
     }
+    qsort(costs, count, sizeof *costs, by_name);
     *(nav_area_costs *)out = (nav_area_costs){costs, count};
     return NAV_OK;
 }
@@ -281,7 +297,8 @@ static const nav_type shape_type = {decode_shape, sizeof(nav_shape), NAV_NEEDS_P
 static const nav_type goal_type = {decode_goal, sizeof(nav_shape), NAV_NEEDS_POST, NULL};
 static const nav_type avoided_type = {decode_avoided, sizeof(nav_avoided), NAV_NEEDS_POST, NULL};
 static const nav_type area_costs_type = {decode_area_costs, sizeof(nav_area_costs), NAV_NEEDS_POST, NULL};
-static const nav_type names_type = NAV_LIST_OF(nav_text_type), avoid_type = NAV_LIST_OF(avoided_type);
+static const nav_type names_type = {decode_forbidden, sizeof(nav_names), NAV_NEEDS_POST, &nav_text_type};
+static const nav_type avoid_type = NAV_LIST_OF(avoided_type);
 const nav_type nav_shapes_type = NAV_LIST_OF(shape_type);
 const nav_type nav_goals_type = NAV_LIST_OF(goal_type);
 

@@ -112,9 +112,13 @@ typedef struct {
     void (*visit_near)(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context);
     /* The cost of a straight line; infinite, with `hit` filled in, if it is not clear. NULL without sight. */
     double (*line_cost)(nav_view *view, nav_point from, nav_point to, nav_hit *hit);
-    /* Without sight: whether one who is at `from`, on the way to the waypoint `to`, can go on. */
+    /*
+     * Whether one who is at `from`, on the way to the waypoint `to`, can go on, though both have been rounded. NULL if
+     * line_cost can tell, because paths keep clear of corners.
+     */
     bool (*can_walk)(nav_view *view, nav_point from, nav_point to);
-    /* With sight: whether a ray that was stopped at `hit` got as far as the blocked place that holds `target`. */
+    /* With sight but no cells: whether a ray that was stopped at `hit` got as far as the blocked place that holds
+     * `target`. */
     bool (*strikes)(const nav_map *map, nav_point hit, nav_point target);
     /* On a flat map: the distance to the nearest wall, up to `within`; 0 off the ground. NULL where nothing drives. */
     double (*clearance)(nav_view *view, nav_point point, double within);

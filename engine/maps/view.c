@@ -18,18 +18,20 @@ static bool same_avoided(const nav_avoided *a, const nav_avoided *b)
     return nav_shape_equal(&a->shape, &b->shape);
 }
 
-bool nav_filter_equal(const nav_filter *a, const nav_filter *b)
+const char *nav_filter_first_difference(const nav_filter *given, const nav_filter *own)
 {
-    bool equal = a->agent_radius == b->agent_radius && a->area_costs.count == b->area_costs.count &&
-                 a->forbid.count == b->forbid.count && a->avoid.count == b->avoid.count;
-    for (size_t i = 0; equal && i < a->area_costs.count; i++)
-        equal = strcmp(a->area_costs.items[i].area, b->area_costs.items[i].area) == 0 &&
-                a->area_costs.items[i].factor == b->area_costs.items[i].factor;
-    for (size_t i = 0; equal && i < a->forbid.count; i++)
-        equal = strcmp(a->forbid.items[i], b->forbid.items[i]) == 0;
-    for (size_t i = 0; equal && i < a->avoid.count; i++)
-        equal = same_avoided(&a->avoid.items[i], &b->avoid.items[i]);
-    return equal;
+    for (size_t i = 0; i < given->area_costs.count; i++)
+        if (given->area_costs.count != own->area_costs.count ||
+            strcmp(given->area_costs.items[i].area, own->area_costs.items[i].area) != 0 ||
+            given->area_costs.items[i].factor != own->area_costs.items[i].factor)
+            return "area_costs";
+    for (size_t i = 0; i < given->forbid.count; i++)
+        if (given->forbid.count != own->forbid.count || strcmp(given->forbid.items[i], own->forbid.items[i]) != 0)
+            return "forbid";
+    for (size_t i = 0; i < given->avoid.count; i++)
+        if (given->avoid.count != own->avoid.count || !same_avoided(&given->avoid.items[i], &own->avoid.items[i]))
+            return "avoid";
+    return given->agent_radius > 0 && given->agent_radius != own->agent_radius ? "agent_radius" : NULL;
 }
 
 nav_status nav_filter_check_shapes(const nav_filter *filter, const nav_map *map, nav_error *error)

@@ -57,7 +57,8 @@ struct nav_view {
 
 /* The name of the first member that is set, or NULL. */
 const char *nav_filter_first_member(const nav_filter *filter);
-bool nav_filter_equal(const nav_filter *a, const nav_filter *b);
+/* The name of the first member that is set in `given` and is not the same in `own`, or NULL. */
+const char *nav_filter_first_difference(const nav_filter *given, const nav_filter *own);
 nav_status nav_filter_check_shapes(const nav_filter *filter, const nav_map *map, nav_error *error);
 /* Takes out the shapes that a view of this map cannot avoid, which are for nav_map_obstruct. Both lists are in the
  * arena. */

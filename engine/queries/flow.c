@@ -3,9 +3,8 @@
 
 nav_status nav_open_field_view(const nav_context *context, const nav_filter *filter, nav_view *view, nav_error *error)
 {
-    const nav_filter *own = &context->field->spec->filter;
-    const char *member = nav_filter_first_member(filter);
-    if (member && !nav_filter_equal(filter, own))
+    const char *member = nav_filter_first_difference(filter, &context->field->spec->filter);
+    if (member)
         return NAV_FAIL_AT(error, member, NAV_UNSUPPORTED, "the table was built without this; PUT one that has it");
     NAV_TRY(nav_field_open_view(context->field, context->scratch, view));
     return nav_view_set_snap_height(view, filter, error);

@@ -2,12 +2,14 @@
 #include "engine/queries/internal.h"
 #include "engine/queries/polyline.h"
 
-/* The cost of a leg where the map has sight, else 0; infinite if it cannot be walked. */
+/* Infinite if the leg cannot be walked. One that is not in plain sight counts at the least that it could cost. */
 static double leg_cost(nav_view *view, nav_point from, nav_point to)
 {
-    if (view->map->kind->line_cost)
-        return nav_view_line_cost(view, from, to);
-    return view->map->kind->can_walk(view, from, to) ? 0 : INFINITY;
+    const nav_map_kind *kind = view->map->kind;
+    double cost = kind->line_cost ? nav_view_line_cost(view, from, to) : INFINITY;
+    if (cost == INFINITY && kind->can_walk && kind->can_walk(view, from, to))
+        return view->min_cost * nav_distance(from, to);
+    return cost;
 }
 
 /* With sight a point is moved onto the ground, or snapped; on a network it stays where it is, between nodes. */
@@ -22,14 +24,14 @@ static nav_status place_point(nav_view *view, const nav_place *place, double sna
 }
 
 /* The link that a leg stands for, unless walking it is as cheap. */
-static const nav_overlay *link_of_leg(nav_view *view, nav_point from, nav_point to, double on_foot)
+static const nav_overlay *link_of_leg(nav_view *view, nav_point from, nav_point to)
 {
     const nav_mesh *mesh = nav_mesh_of(view->map);
     nav_jumps jumps = mesh ? nav_mesh_jumps(mesh) : (nav_jumps){NULL, 0};
     for (size_t i = 0; i < jumps.count && nav_view_spend(view, 1); i++) {
         const nav_jump *jump = &jumps.items[i];
-        if (jump->cost < on_foot && nav_distance(jump->from, from) <= nav_tolerance(from) &&
-            nav_distance(jump->to, to) <= nav_tolerance(to))
+        if (nav_distance(jump->from, from) <= nav_tolerance(from) && nav_distance(jump->to, to) <= nav_tolerance(to) &&
+            jump->cost < nav_view_line_cost(view, from, to))
             return jump->link;
     }
     return NULL;
@@ -41,7 +43,7 @@ static void skip_waypoints(nav_view *view, nav_following *state)
     double around = leg_cost(view, state->position, path->items[0]);
     for (; path->count > 1; path->items++, path->count--) {
         around += leg_cost(view, path->items[0], path->items[1]);
-        double direct = leg_cost(view, state->position, path->items[1]);
+        double direct = nav_view_line_cost(view, state->position, path->items[1]);
         if (!nav_shortcut_pays(direct, around))
             break;
         around = direct;
@@ -101,9 +103,8 @@ nav_status nav_follow_path(const nav_context *context, const nav_follow_query *q
         nav_status status = place_point(&view, &query->path.items[i], 0, &points[i], &open, error);
         NAV_TRY(nav_in_member(error, "path", nav_in_item(error, i, status)));
         nav_point from = i ? points[i - 1] : following->position;
-        double cost = open ? leg_cost(&view, from, points[i]) : INFINITY;
-        const nav_overlay *link = open ? link_of_leg(&view, from, points[i], cost) : NULL;
-        open = link || cost < INFINITY;
+        const nav_overlay *link = open ? link_of_leg(&view, from, points[i]) : NULL;
+        open = link || (open && leg_cost(&view, from, points[i]) < INFINITY);
         if (link && !following->link) {
             following->link = link;
             beyond_link = query->path.count - i;

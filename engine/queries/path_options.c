@@ -122,7 +122,6 @@ nav_status nav_path_query_check(const nav_path_query *query, const nav_map *map,
                          : nav_place_given(&query->bias) ? "bias"
                          : query->stop_within > 0        ? "stop_within"
                          : query->partial                ? "partial"
-                         : query->walker.snap > 0        ? "snap"
                                                          : NULL;
     if (member)
         NAV_TRY(nav_in_member(error, member, nav_require_positions(map, "this", error)));

@@ -38,6 +38,16 @@ nav_status nav_goals_init(nav_goals *goals, nav_view *view, nav_node start, cons
     return view->status;
 }
 
+/* The ray has struck the target's own obstacle if there is no open cell between. */
+static bool strikes_cells(nav_view *view, nav_point hit, nav_point target)
+{
+    double left = nav_distance(hit, target), step = view->map->spacing / 4;
+    for (size_t i = 1; (double)i * step < left && nav_view_spend(view, 4); i++)
+        if (view->map->kind->locate(view, nav_between(hit, target, (double)i * step / left)).node != NAV_NO_NODE)
+            return false;
+    return true;
+}
+
 /* A solid goal, such as a tower, is in sight from where a ray gets as far as the goal itself. */
 static bool near_enough(const nav_goals *goals, nav_view *view, nav_node node, uint32_t goal)
 {
@@ -49,7 +59,10 @@ static bool near_enough(const nav_goals *goals, nav_view *view, nav_node node, u
         return false;
     if (!kind->line_cost || !isinf(kind->line_cost(view, here, spot->point, &hit)))
         return true;
-    return spot->node == NAV_NO_NODE && kind->strikes(view->map, hit.point, spot->point);
+    if (spot->node != NAV_NO_NODE)
+        return false;
+    return kind->strikes ? kind->strikes(view->map, hit.point, spot->point)
+                         : strikes_cells(view, hit.point, spot->point);
 }
 
 uint32_t nav_goals_match(const nav_goals *goals, nav_view *view, nav_node node)

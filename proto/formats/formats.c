@@ -1,3 +1,4 @@
+#include "engine/maps/mesh/faces.h"
 #include "proto/formats/internal.h"
 #include "proto/values.h"
 
@@ -56,19 +57,47 @@ static nav_status parse_document(nav_upload *upload, json_t **document)
     return NAV_OK;
 }
 
+static bool is_default(const char *name, json_t *value)
+{
+    if (strcmp(name, "up") == 0)
+        return json_is_string(value) && strcmp(json_string_value(value), nav_up_names[0]) == 0;
+    if (strcmp(name, "weld") == 0)
+        return json_number_value(value) == NAV_DEFAULT_WELD;
+    if (strcmp(name, "cell_size") == 0)
+        return json_number_value(value) == 1;
+    if (strcmp(name, "max_climb") == 0)
+        return json_is_number(value) && json_number_value(value) == 0;
+    if (strcmp(name, "legend") == 0)
+        return json_is_object(value) && json_object_size(value) == 0;
+    return (strcmp(name, "links") == 0 || strcmp(name, "walls") == 0) && json_is_array(value) &&
+           json_array_size(value) == 0;
+}
+
+/* A client may have one type for all documents, and send the members of the other kinds too, unset. */
+static void drop_unset_members(json_t *document)
+{
+    static const char *const names[] = {"kind",     "clone",    "world",  "nodes",  "edges",     "generate", "up",
+                                        "rows",     "layers",   "size",   "legend", "cell_size", "origin",   "moves",
+                                        "vertices", "polygons", "stitch", "weld",   "max_climb", "links",    "walls"};
+    for (size_t i = 0; i < NAV_COUNT(names); i++) {
+        json_t *value = json_object_get(document, names[i]);
+        if (json_is_null(value) || is_default(names[i], value))
+            json_object_del(document, names[i]);
+    }
+}
+
 static nav_status read_json(nav_upload *upload)
 {
     static const nav_member clone_members[] = {{"clone", &nav_text_type}, {0}};
     nav_decoding in = {&upload->scratch->arena, upload->limits, upload->error};
     json_t *document = NULL;
     NAV_TRY(parse_document(upload, &document));
-    json_t *clone = json_object_get(document, "clone");
-    if (clone && !json_is_null(clone))
+    drop_unset_members(document);
+    if (json_object_get(document, "clone"))
         return nav_decode_object(&in, clone_members, document, &upload->clone);
     int kind;
     NAV_TRY(nav_decode_tag(&in, "kind", kind_names, document, &kind));
     json_object_del(document, "kind");
-    json_object_del(document, "clone");
     return documents[kind].read(upload, &in, document);
 }
 

@@ -124,6 +124,8 @@ nav_status nav_read_mesh_document(nav_upload *upload, const nav_decoding *in, js
                            "a mesh has one of: \"vertices\" and \"polygons\"; a \"world\" with bounds; \"stitch\"");
     if (bordered && given.max_climb > 0)
         return NAV_FAIL_AT(in->error, "max_climb", NAV_UNSUPPORTED, "a world is flat");
+    if (bordered && given.weld != NAV_DEFAULT_WELD)
+        return NAV_FAIL_AT(in->error, "weld", NAV_UNSUPPORTED, "a world has no vertices to weld");
     NAV_TRY(bordered       ? nav_mesh_create_blank(0, &upload->map)
             : given.stitch ? nav_in_member(in->error, "stitch",
                                            nav_read_stitch(upload, in, given.stitch, given.weld, given.max_climb))

@@ -127,6 +127,12 @@ static double look_for_arc(void *context, nav_node node, double distance)
 
 bool nav_graph_can_walk(nav_view *view, nav_point from, nav_point to)
 {
+    if (((const nav_graph *)view->map)->ground) {
+        nav_view *ground = nav_graph_ground_view(view);
+        bool can = ground->map->kind->can_walk(ground, from, to);
+        nav_view_fail(view, ground->status);
+        return can;
+    }
     approach leg = {view, from, to, false};
     nav_graph_visit_near(view, to, nav_tolerance(to), look_for_arc, &leg);
     return leg.found;

@@ -199,12 +199,12 @@ static bool strikes(const nav_map *map, nav_point hit, nav_point target)
     .find_node = nav_graph_find, .open_view = nav_graph_open_view, .next_node = next_node,                             \
     .is_walkable = nav_graph_is_walkable, .arcs = nav_graph_view_arcs, .connected = nav_graph_connected,               \
     .locate = locate, .visit_near = nav_graph_visit_near, .begin_draft = nav_graph_begin_draft, .seal = seal_draft,    \
-    .save = nav_graph_save, .load = nav_graph_load,                                                                    \
+    .can_walk = nav_graph_can_walk, .save = nav_graph_save, .load = nav_graph_load,                                    \
     .apply = {[NAV_ADD_NODE] = nav_graph_add_node,         [NAV_SET_NODE] = nav_graph_set_node,                        \
               [NAV_REMOVE_NODE] = nav_graph_remove_node,   [NAV_ADD_EDGE] = nav_graph_edit_edge,                       \
               [NAV_SET_EDGE] = nav_graph_edit_edge,        [NAV_REMOVE_EDGE] = nav_graph_edit_edge,                    \
               NAV_APPLY_OBSTACLES(nav_graph_edit_obstacle)}
 
-const nav_map_kind nav_graph_kind = {NETWORK, .can_walk = nav_graph_can_walk};
+const nav_map_kind nav_graph_kind = {NETWORK};
 const nav_map_kind nav_world_graph_kind = {NETWORK, .reshapes_to_avoid = true, .line_cost = nav_graph_line_cost,
                                            .strikes = strikes};

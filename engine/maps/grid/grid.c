@@ -160,7 +160,6 @@ const nav_map_kind nav_grid_kind = {
     .locate = nav_grid_locate,
     .visit_near = nav_grid_visit_near,
     .line_cost = nav_grid_line_cost,
-    .strikes = nav_grid_strikes,
     .clearance = nav_grid_clearance,
     .begin_draft = nav_grid_begin_draft,
     .apply = {[NAV_SET_CELLS] = nav_grid_set_cells,

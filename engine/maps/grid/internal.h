@@ -10,7 +10,6 @@ nav_spot nav_grid_locate(nav_view *view, nav_point point);
 void nav_grid_visit_near(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context);
 
 double nav_grid_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit);
-bool nav_grid_strikes(const nav_map *map, nav_point hit, nav_point target);
 double nav_grid_clearance(nav_view *view, nav_point point, double within);
 
 /* Shares the components of `base`, which may be NULL, if the tiles that differ from it connect as they did. */

@@ -85,10 +85,3 @@ double nav_grid_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit 
         *hit = (nav_hit){nav_between(from, to, where.share), where.normal};
     return mean * length * layout->cell_size;
 }
-
-bool nav_grid_strikes(const nav_map *map, nav_point hit, nav_point target)
-{
-    const nav_grid *grid = (const nav_grid *)map;
-    nav_point at = nav_grid_to_cells(grid, hit), cell = nav_grid_to_cells(grid, target);
-    return fabs(at.x - floor(cell.x + 0.5)) <= 0.5 + 1e-6 && fabs(at.y - floor(cell.y + 0.5)) <= 0.5 + 1e-6;
-}

@@ -217,13 +217,13 @@ static nav_arcs arcs(nav_view *view, nav_node node)
     return (nav_arcs){state->arcs.items, count};
 }
 
-#define GROUND_OF_POLYGONS                                                                                   \
-    .reshapes_to_avoid = true, .destroy = destroy, .position = position, .ground_position = ground_position, \
-    .snap_aside = nav_mesh_snap_aside, .nearest_point = nav_mesh_nearest_point, .open_view = open_view,      \
-    .next_node = next_node, .is_walkable = is_walkable, .arcs = arcs, .connected = nav_mesh_connected,       \
-    .locate = nav_mesh_locate, .visit_near = nav_mesh_visit_near, .line_cost = nav_mesh_line_cost,           \
-    .strikes = nav_mesh_strikes, .begin_draft = begin_draft, .seal = nav_mesh_seal, .save = nav_mesh_save,   \
-    .load = nav_mesh_load
+#define GROUND_OF_POLYGONS                                                                                         \
+    .reshapes_to_avoid = true, .destroy = destroy, .position = position, .ground_position = ground_position,       \
+    .snap_aside = nav_mesh_snap_aside, .nearest_point = nav_mesh_nearest_point, .open_view = open_view,            \
+    .next_node = next_node, .is_walkable = is_walkable, .arcs = arcs, .connected = nav_mesh_connected,             \
+    .locate = nav_mesh_locate, .visit_near = nav_mesh_visit_near, .line_cost = nav_mesh_line_cost,                 \
+    .can_walk = nav_mesh_can_walk, .strikes = nav_mesh_strikes, .begin_draft = begin_draft, .seal = nav_mesh_seal, \
+    .save = nav_mesh_save, .load = nav_mesh_load
 
 const nav_map_kind nav_mesh_kind = {
     .name = "mesh",

@@ -174,11 +174,11 @@ static double add_start(void *context, nav_node node, double distance)
     return start->nearest + noise;
 }
 
-nav_ray_walk nav_walk_ray(nav_view *view, nav_spot from, nav_point to)
+static nav_ray_walk walk_within(nav_view *view, nav_spot from, nav_point to, double slack)
 {
     const nav_mesh *mesh = (const nav_mesh *)view->map;
     nav_point start = nav_mesh_turn(mesh, from.point), along = nav_minus(nav_mesh_plan(mesh, to), nav_flat(start));
-    nav_ray_walk line = {view, mesh, nav_flat(start), along, sqrt(nav_dot(along, along)), 8e-7 + 4 * mesh->noise};
+    nav_ray_walk line = {view, mesh, nav_flat(start), along, sqrt(nav_dot(along, along)), slack + 4 * mesh->noise};
     if (from.node != NAV_NO_NODE)
         add_polygon(&line, from.node, 0, 0);
     else
@@ -188,6 +188,24 @@ nav_ray_walk nav_walk_ray(nav_view *view, nav_spot from, nav_point to)
         follow_into(&line, index);
     line.reached = view->status == NAV_OK ? line.reached : 0;
     return line;
+}
+
+nav_ray_walk nav_walk_ray(nav_view *view, nav_spot from, nav_point to)
+{
+    return walk_within(view, from, to, 8e-7);
+}
+
+/* The walk must come to the very polygon of `to`, or a line could end just beyond a thin wall. */
+bool nav_mesh_can_walk(nav_view *view, nav_point from, nav_point to)
+{
+    nav_spot start = nav_mesh_locate(view, from), end = nav_mesh_locate(view, to);
+    if (start.node == NAV_NO_NODE)
+        return false;
+    nav_ray_walk line = walk_within(view, start, end.point, nav_max(nav_tolerance(from), nav_tolerance(to)));
+    for (size_t i = 0; i < line.count; i++)
+        if (nav_ray_stretches(&line)[i].node == end.node)
+            return true;
+    return false;
 }
 
 nav_hit nav_ray_hit(const nav_ray_walk *line)

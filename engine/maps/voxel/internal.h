@@ -10,7 +10,6 @@ nav_spot nav_voxels_locate(nav_view *view, nav_point point);
 void nav_voxels_visit_near(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context);
 
 double nav_voxels_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit);
-bool nav_voxels_strikes(const nav_map *map, nav_point hit, nav_point target);
 
 /* Shares the components of `base`, which may be NULL, if the bricks that differ from it connect as they did. */
 nav_status nav_voxels_find_components(nav_voxels *voxels, const nav_voxels *base);

@@ -110,11 +110,3 @@ double nav_voxels_line_cost(nav_view *view, nav_point from, nav_point to, nav_hi
     }
     return mean * line.length * layout->cell_size;
 }
-
-bool nav_voxels_strikes(const nav_map *map, nav_point hit, nav_point target)
-{
-    const nav_voxels *voxels = (const nav_voxels *)map;
-    nav_point at = nav_voxels_to_cells(voxels, hit), cell = nav_voxels_to_cells(voxels, target);
-    nav_point apart = nav_minus(at, (nav_point){floor(cell.x + 0.5), floor(cell.y + 0.5), floor(cell.z + 0.5)});
-    return nav_max(fabs(apart.x), nav_max(fabs(apart.y), fabs(apart.z))) <= 0.5 + 1e-6;
-}

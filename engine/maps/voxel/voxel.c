@@ -181,7 +181,6 @@ const nav_map_kind nav_voxel_kind = {
     .locate = nav_voxels_locate,
     .visit_near = nav_voxels_visit_near,
     .line_cost = nav_voxels_line_cost,
-    .strikes = nav_voxels_strikes,
     .begin_draft = nav_voxels_begin_draft,
     .apply = {[NAV_SET_CELLS] = nav_voxels_set_cells,
               NAV_APPLY_OBSTACLES(nav_edit_world),

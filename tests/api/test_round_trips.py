@@ -1,0 +1,109 @@
+"""What a client got from navd, or sends unset, is taken back on every kind of map."""
+
+import math
+import random
+import struct
+
+import pytest
+
+from test_contract import GOAL, KINDS, START
+
+FAR = 5000
+OBSTACLES = [{"box": [[FAR + 3.3, FAR], [FAR + 5.1, FAR + 14.7]]},
+             {"segment": [[FAR + 8.2, FAR + 20], [FAR + 11.9, FAR + 6.1]]},
+             {"circle": {"center": [FAR + 15.3, FAR + 7.7], "radius": 2.6}}]
+FIELD = {"bounds": [[FAR, FAR], [FAR + 20, FAR + 20]], "obstacles": OBSTACLES}
+
+
+def sloped(point):
+    return [point[0], (point[0] - FAR) / 4, point[1]]
+
+
+GROUNDS = {
+    "mesh": ({"kind": "mesh", "world": FIELD}, list),
+    "quadtree": ({"kind": "quadtree", "cell_size": 0.3, "world": FIELD}, list),
+    "graph": ({"kind": "graph", "generate": "corners", "world": FIELD}, list),
+    "mesh in 3D": ({"kind": "mesh", "polygons": [[0, 1, 2, 3]], "world": {"obstacles": OBSTACLES},
+                    "vertices": [sloped((FAR + x, FAR + y)) for x, y in ((0, 0), (20, 0), (20, 20), (0, 20))]}, sloped),
+}
+
+
+def as_floats(point):
+    return [struct.unpack("f", struct.pack("f", value))[0] for value in point]
+
+
+@pytest.mark.parametrize("name", GROUNDS)
+def test_a_path_that_was_kept_in_floats_can_be_followed(server, name):
+    document, lift = GROUNDS[name]
+    ground, dice = server.put(document), random.Random(1)
+    for _ in range(4):
+        start, goal = (lift((FAR + x, FAR + dice.uniform(1, 19))) for x in (1, 19))
+        state = {"status": "moving", "pos": start, "path": ground.path(start, goal)["path"]}
+        while state["status"] == "moving":
+            state = ground.ask("follow", {"pos": as_floats(state["pos"]), "path": list(map(as_floats, state["path"])),
+                                          "distance": 1.7})
+        assert state["status"] == "arrived" and math.dist(state["pos"], goal) < 0.002
+
+
+@pytest.mark.parametrize("door", [[[4, 5], [4, 10]], [[6, 5], [6, 10]], [[4.0004, 5], [4.0004, 10]]])
+@pytest.mark.parametrize("members", [{"kind": "mesh"}, {"kind": "graph", "generate": "corners"}])
+def test_a_thin_door_that_shuts_at_a_waypoint_is_not_walked_through(server, members, door):
+    hall = server.put(members | {"world": {"bounds": [[0, 0], [10, 10]], "obstacles": [{"box": [[4, 0], [6, 5]]}]}})
+    walk = {"pos": [1, 1], "path": hall.path([1, 1], [9, 1])["path"], "distance": 99}
+    assert hall.ask("follow", walk)["status"] == "arrived"
+    hall.patch({"op": "add_obstacle", "id": "door", "segment": door}).ok()
+    assert hall.ask("follow", walk)["status"] == "blocked"
+
+
+@pytest.mark.parametrize("kind", ["mesh", "quadtree"])
+def test_a_cost_over_several_terrains_is_within_itself_as_a_bound(server, kind):
+    regions = [{"polygon": [[3, 1], [17, 4], [9, 18]], "cost": 3}, {"box": [[2, 8], [19, 11]], "cost": 0.5}]
+    ground = server.put({"kind": kind, "world": {"bounds": [[0, 0], [20, 20]], "regions": regions}})
+    dice = random.Random(2)
+    for _ in range(25):
+        ends = [[dice.uniform(0, 20), dice.uniform(0, 20)] for _ in range(2)]
+        cost = ground.path(*ends)["cost"]
+        assert ground.path(*ends, max_cost=cost)["cost"] == cost
+        assert ground.path(*ends, max_cost=cost * 0.99)["reason"] == "max_cost"
+
+
+@pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if "regions" in kind.has])
+def test_a_large_solid_goal_is_in_sight_from_beside_it(server, name):
+    kind = KINDS[name]
+    yard = server.put(kind.document)
+    yard.patch({"op": "add_obstacle", "id": "keep", "box": kind.box([[15, 4], [18, 7]])}).ok()
+    goal = kind.lift((16.5, 5.5))
+    for members in [{}, {"agent_radius": 0.6}] if "cells" in kind.has else [{}]:
+        assert math.dist(yard.path(kind.lift(START), goal, stop_within=4.1, **members)["path"][-1], goal) < 4.101
+    x, y = kind.plan(yard.path(kind.lift((4.5, 5.5)), goal, stop_within=8)["path"][-1])
+    assert x > 12 or not 2 < y < 6.99  # not through the wall
+
+
+def test_a_query_may_repeat_any_of_its_tables_filter_in_any_order(server):
+    grid = server.put(KINDS["grid"].document)
+    grid.table("to", {"type": "fmm", "goals": [GOAL], "area_costs": {"water": 9, "mud": 2}, "forbid": ["b", "a"]}).ok()
+    flow = {"table": "to", "points": [START]}
+    for members in ({"area_costs": {"mud": 2, "water": 9}, "forbid": ["a", "b"]}, {"forbid": ["a", "b"]}):
+        assert grid.ask("flow", flow | members) == grid.ask("flow", flow)
+    for other in (["a"], ["a", "c"]):
+        refusal = grid.post("flow", flow | {"area_costs": {"mud": 2, "water": 9}, "forbid": other})
+        assert refusal.problem(422, "unsupported")["pointer"] == "/forbid"
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_document_takes_the_members_of_other_kinds_unset(server, name):
+    document = KINDS[name].document
+    plain = server.put(document)
+    nulls = dict.fromkeys("kind clone world nodes edges generate up rows layers size legend cell_size origin moves "
+                          "walls vertices polygons stitch weld max_climb links".split())
+    defaults = {"up": "y", "weld": 0.001, "cell_size": 1, "max_climb": 0, "legend": {}, "links": [], "walls": []}
+    for unset in (nulls, defaults):
+        assert server.put(unset | document).export() == plain.export()
+        assert server.put(unset | {"clone": plain.name}).export() == plain.export()
+
+
+def test_members_without_effect_are_refused(server):
+    graph = server.put(KINDS["graph"].document)
+    for query in ("path?to=goal", "matrix?to=goal", "reach?max_cost=1"):
+        assert graph.get(f"/{query}&from=start&snap=1").problem(422, "unsupported")["pointer"] == "/snap"
+    server.call("PUT", "/v1/maps/welded", KINDS["mesh"].document | {"weld": 0.5}).problem(422, "unsupported")
