@@ -60,7 +60,7 @@ static nav_status read_network(building *run)
     for (nav_node node = 0; node < run->network->count; node++) {
         nav_arcs arcs;
         NAV_TRY(run->network->arcs(run->network->context, node, &arcs));
-        for (const nav_arc *arc = arcs.items; arc < arcs.items + arcs.count; arc++) {
+        for (const nav_arc *arc = arcs.items, *end = arc ? arc + arcs.count : NULL; arc != end; arc++) {
             if (run->graph.two_way && arc->to < node)
                 continue;
             if (!append(&run->graph.lists[0][node], (nav_shortcut){arc->to, 0, arc->cost}) ||
@@ -183,7 +183,7 @@ static nav_status list_rungs(building *run, int side)
         return NAV_NO_MEMORY;
     for (uint32_t rank = 0; rank < hierarchy->count; rank++) {
         nav_shortcuts list = run->graph.lists[side][hierarchy->node_at[rank]];
-        for (const nav_shortcut *arc = list.items; arc < list.items + list.count; arc++)
+        for (const nav_shortcut *arc = list.items, *end = arc ? arc + list.count : NULL; arc != end; arc++)
             *next++ = (nav_shortcut){hierarchy->rank_of[arc->to], arc->via, arc->cost};
         rungs->first[rank + 1] = rungs->first[rank] + list.count;
     }

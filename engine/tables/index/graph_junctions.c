@@ -32,7 +32,7 @@ static void finish(nav_junctions *junctions)
 
 static nav_status add_nodes(const nav_junctions *junctions, nav_view *view, nav_arcs found, nav_sightings *list)
 {
-    for (const nav_arc *arc = found.items; arc < found.items + found.count; arc++)
+    for (const nav_arc *arc = found.items, *end = arc ? arc + found.count : NULL; arc != end; arc++)
         if (arc->to < junctions->count && !nav_sightings_add(list, view, arc->to, arc->cost))
             return NAV_NO_MEMORY;
     return view->status;

@@ -14,7 +14,7 @@ static inline __attribute__((always_inline)) void relax_into(nav_contraction *ru
     for (size_t place = first; place < end; place++) {
         nav_shortcuts arcs = run->lists[1][run->nearby.items[place]];
         nav_source_costs least = costs[place];
-        for (const nav_shortcut *arc = arcs.items; arc < arcs.items + arcs.count; arc++) {
+        for (const nav_shortcut *arc = arcs.items, *past = arc ? arc + arcs.count : NULL; arc != past; arc++) {
             const double *before = costs[run->place_of[arc->to]].from;
             for (int lane = 0; lane < LANES; lane++)
                 least.from[lane] = nav_min(before[lane] + arc->cost, least.from[lane]);
