@@ -9,7 +9,7 @@ static bool suits(const nav_map *map)
 
 static inline bool can_step(const nav_grid_network *own, nav_cell at, int dx, int dy)
 {
-    return !(nav_line_has(own->blocked, at.y + dy, at.x + dx) | nav_line_has(own->blocked, at.y, at.x + dx) |
+    return !((int)nav_line_has(own->blocked, at.y + dy, at.x + dx) | nav_line_has(own->blocked, at.y, at.x + dx) |
              nav_line_has(own->blocked, at.y + dy, at.x));
 }
 
