@@ -65,6 +65,8 @@ nav_status nav_trip_over_ground(nav_trip *trip, const nav_spot *goals, size_t co
 bool nav_trip_goes_at_any_angle(const nav_trip *trip);
 /* Each leaves a course or a reason in the trip's path. */
 nav_status nav_trip_go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav_bounds bounds);
+/* How far a search of a mesh must go to find the ways within max_cost. */
+double nav_cost_to_search(const nav_view *view, double max_cost);
 nav_status nav_trip_go_near(nav_trip *trip, const nav_spot *goals, size_t count);
 /* Smooths the path's course if that is asked for, and makes it the path's points and nodes. */
 nav_status nav_trip_take_course(nav_trip *trip);

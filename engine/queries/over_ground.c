@@ -68,6 +68,12 @@ bool nav_trip_goes_at_any_angle(const nav_trip *trip)
     return algorithm == NAV_POLYANYA || algorithm == NAV_ANY_ANGLE || algorithm == NAV_INDEX;
 }
 
+/* A way over several costs gets cheaper once its crossings have slid, and only then is it held to the bound. */
+double nav_cost_to_search(const nav_view *view, double max_cost)
+{
+    return nav_mesh_has_one_cost(view) ? max_cost : 1.5 * max_cost;
+}
+
 nav_status nav_trip_go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav_bounds bounds)
 {
     nav_algorithm algorithm = trip->path->algorithm;
@@ -79,8 +85,7 @@ nav_status nav_trip_go_to(nav_trip *trip, const nav_spot *goals, size_t count, n
         return nav_trip_try_hierarchy(trip, goals, count);
     if (!nav_trip_goes_at_any_angle(trip))
         return by_corridor(trip, algorithm, goals, count);
-    /* A way over several costs gets cheaper once its crossings have slid, and only then is it held to the bound. */
-    bounds.cost *= nav_mesh_has_one_cost(trip->view) ? 1 : 1.5;
+    bounds.cost = nav_cost_to_search(trip->view, bounds.cost);
     NAV_TRY(by_any_angle(trip, goals, count, bounds, false));
     bool looks_again = algorithm != NAV_POLYANYA && bounds.expansions == INFINITY &&
                        is_hilly(nav_mesh_of(trip->view->map), trip->path->course);

@@ -40,8 +40,8 @@ static nav_status reach_over_ground(listing *list, nav_spot start, double max_co
     NAV_TRY(centres && costs ? view->status : NAV_NO_MEMORY);
     for (size_t i = 0; i < reach->count; i++)
         centres[i] = (nav_spot){reach->items[i].node, reach->items[i].point};
-    NAV_TRY(nav_search_any_angle(
-        &(nav_ground_search){view, start, centres, reach->count, {max_cost, INFINITY, INFINITY}, .costs = costs}));
+    nav_bounds bounds = {nav_cost_to_search(view, max_cost), INFINITY, INFINITY};
+    NAV_TRY(nav_search_any_angle(&(nav_ground_search){view, start, centres, reach->count, bounds, .costs = costs}));
     size_t kept = 0;
     for (size_t i = 0; i < reach->count; i++) {
         if (costs[i] <= nav_cost_allowance(max_cost))

@@ -63,12 +63,13 @@ static void want_everywhere(nav_any_angle *run)
     run->spacing = nav_max(span / BORDER_POINTS_PER_TRIP, run->mesh->noise);
 }
 
-/* In the plan a way is shorter than along the ground. */
+/* In the plan a way is shorter than along the ground, and over several costs its crossings have yet to slide. */
 static nav_status note_cost(nav_any_angle *run, const nav_root *arrival)
 {
     nav_ground_search *search = run->search;
-    NAV_TRY(run->mesh->up == NAV_FLAT ? NAV_OK : nav_trace_roots(run, arrival));
-    search->costs[arrival->goal] = run->mesh->up == NAV_FLAT ? arrival->cost : nav_course_cost(search->course);
+    bool is_exact = run->mesh->up == NAV_FLAT && run->one_cost;
+    NAV_TRY(is_exact ? NAV_OK : nav_trace_roots(run, arrival));
+    search->costs[arrival->goal] = is_exact ? arrival->cost : nav_course_cost(search->course);
     return NAV_OK;
 }
 

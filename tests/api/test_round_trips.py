@@ -67,6 +67,17 @@ def test_a_cost_over_several_terrains_is_within_itself_as_a_bound(server, kind):
         assert ground.path(*ends, max_cost=cost * 0.99)["reason"] == "max_cost"
 
 
+def test_reach_over_several_terrains_gives_the_costs_of_paths(server):
+    regions = [{"polygon": [[1, 8.8], [5.9, 9.8], [3, 11.8]], "cost": 5}, {"box": [[9, 2], [19, 4]], "cost": 9}]
+    posts = [{"circle": {"center": centre, "radius": 1.8}} for centre in ([2.1, 8.1], [14, 5], [8, 13])]
+    world = {"bounds": [[0, 0], [24, 24]], "regions": regions, "obstacles": posts}
+    ground = server.put({"kind": "mesh", "world": world})
+    for start in ([2.7, 6.1], [14, 1], [6, 12], [20, 6]):
+        reach = ground.ask("reach", {"from": start, "max_cost": 12})
+        (costs,) = ground.ask("matrix", {"from": [start], "to": reach["points"]})["costs"]
+        assert len(costs) > 5 and reach["costs"] == pytest.approx(costs, rel=0.03)
+
+
 @pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if "regions" in kind.has])
 def test_a_large_solid_goal_is_in_sight_from_beside_it(server, name):
     kind = KINDS[name]
