@@ -48,7 +48,7 @@ static nav_status decode_into(nav_table_spec *spec, nav_bytes body, const nav_li
     if (given.type != NAV_FMM_TABLE && !stray)
         stray = first_field_member(&given, spec);
     if (stray)
-        return NAV_FAIL_AT(error, stray, NAV_UNSUPPORTED, "has no meaning for a %s table",
+        return NAV_FAIL_AT(error, stray, NAV_UNSUPPORTED, "has no meaning for a table of type %s",
                            nav_table_type_names[given.type]);
     spec->type = (nav_table_type)given.type;
     spec->goals = given.goals;
