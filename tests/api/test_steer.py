@@ -195,3 +195,10 @@ def test_the_guide_and_its_client():
     assert sorted(number for number, _ in first_race) == [1] * 4 + [2] * 4 and len(closed) == 1
     assert max(seconds for _, seconds in first_race) + 1 < closed[0][1] < 20
     assert '"throttle"' in output
+
+
+def test_it_sets_off_from_anywhere_in_the_open(server):
+    made = put(server, np.ones((130, 200), bool), TO_THE_END)
+    places = np.random.default_rng(2).uniform(15, 80, (60, 2)).tolist()
+    queries = [{"table": "lap", "dt": 1 / 30, "vehicles": [car(x, y, 0.6)]} for x, y in places]
+    assert [answer["controls"][0]["throttle"] for answer in made.batch("steer", queries)] == [1] * 60

@@ -87,7 +87,7 @@ static nav_status refuse_outside(nav_cells cells, size_t i, const int32_t size[3
 nav_status nav_check_cells(const nav_map *map, const int32_t size[3], nav_cells cells, const char *member,
                            nav_error *error)
 {
-    for (size_t i = 0; i < cells.count; i++) {
+    for (size_t i = 0; cells.items && i < cells.count; i++) {
         nav_status status = NAV_OK;
         if ((cells.z ? 3 : 2) != map->dimensions)
             status = NAV_FAIL(error, NAV_INVALID, "a cell of this map has %d coordinates", map->dimensions);

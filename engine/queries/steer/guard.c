@@ -50,7 +50,7 @@ static double room_at_walls(const nav_race *race, const nav_skid *skid)
     for (double along = nav_min(least_stride - step, 0);; along = nav_min(along, length)) {
         double needed = racer->body * padding(vehicle, sqrt(2 * vehicle->braking * (length - nav_max(along, 0))));
         double clearance = nav_race_clearance(race, nav_ahead(skid->start, skid->direction, along),
-                                              widest + nav_min(length - along, 4 * least_stride));
+                                              widest + nav_clamp(length - along, least_stride / 4, 4 * least_stride));
         room = nav_min(room, clearance - needed);
         if (clearance == 0) /* it is the worse, the more speed is left */
             return room - (length - along);
@@ -104,7 +104,8 @@ static bool keeps_exits(const nav_race *race, const nav_skid *skid, bool on_line
     if (nav_race_find_exit(race, skid, exit))
         return true;
     *exit = racer->line; /* which, at a crawl, is an exit itself */
-    return on_line && nav_distance(racer->vehicle->position, skid->end) < racer->vehicle->turn_radius / 8;
+    return on_line && racer->line_leads_on &&
+           nav_distance(racer->vehicle->position, skid->end) < racer->vehicle->turn_radius / 8;
 }
 
 static bool all_at_rest(const nav_race *race)
@@ -114,6 +115,29 @@ static bool all_at_rest(const nav_race *race)
         resting &= race->near.items[i]->vehicle->speed == 0 &&
                    nav_same_point(race->near.items[i]->skid.end, race->near.items[i]->vehicle->position);
     return resting;
+}
+
+/* Whether holding the wheel so would get it some way past the vehicles that stand around it. */
+static bool can_edge_out(const nav_race *race, double steer)
+{
+    enum { STEPS = 8 };
+    const nav_racer *racer = race->racer;
+    const nav_vehicle *own = racer->vehicle;
+    double step = nav_min(own->turn_radius, 2 * own->radius) / STEPS, turn = steer * step / own->turn_radius;
+    double needed = racer->body * padding(own, 0);
+    nav_point at = own->position;
+    for (int i = 0; i < STEPS && nav_view_spend(race->walls, race->near.count); i++) {
+        double heading = own->heading + (i + 0.5) * turn;
+        at = nav_ahead(at, (nav_point){cos(heading), sin(heading), 0}, step);
+        if (nav_race_clearance(race, at, 2 * needed) < needed)
+            return false;
+        for (size_t j = 0; j < race->near.count; j++) {
+            const nav_vehicle *other = race->near.items[j]->vehicle;
+            if (nav_distance(at, other->position) < (own->radius + other->radius) * padding(own, 0))
+                return false;
+        }
+    }
+    return true;
 }
 
 static nav_control settle(nav_racer *racer, nav_control control, nav_skid skid)
@@ -148,6 +172,8 @@ nav_control nav_race_guard(nav_race *race, nav_control wanted)
             (race->near.count == 0 || keeps_exits(race, &skid, tried.steer == wanted.steer, &racer->exit)))
             return settle(racer, tried, skid);
         /* Failing that, it slows down as near to its line as it safely can. If all wait for all, it edges on. */
+        if (room == 0 && standstill && tried.pedal > 0 && !can_edge_out(race, tried.steer))
+            continue;
         if (room > enough && (most_room < 0 || (standstill ? tried.pedal > 0 && best.pedal <= 0
                                                            : tried.pedal == -1 && best.pedal > -1))) {
             best = tried;

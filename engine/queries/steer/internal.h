@@ -23,7 +23,8 @@ typedef struct {
     nav_skid skid; /* until it has chosen: that of braking at once */
     bool has_chosen;
     nav_stretch exit;
-    nav_stretch line; /* where the others expect it to drive; without one, straight on */
+    nav_stretch line;   /* where the others expect it to drive; without one, straight on */
+    bool line_leads_on; /* and does not end at something in the way */
     double line_times[NAV_ROUTE_POINTS];
 } nav_racer;
 

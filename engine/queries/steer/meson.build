@@ -1,4 +1,5 @@
 engine_sources += files(
+  'chain.c',
   'exit.c',
   'guard.c',
   'line.c',

@@ -21,6 +21,17 @@ static double body_on(const nav_map *map, const nav_vehicle *vehicle)
     return nav_max(vehicle->radius - shrunk, vehicle->radius / 4);
 }
 
+bool nav_race_read_field(const nav_race *race, nav_point at, double heading, double *time, nav_point *downhill)
+{
+    nav_spot spot = race->field->map->kind->locate(race->field, at);
+    if (nav_field_sample(race->table, race->field, spot, heading, time, downhill))
+        return true;
+    if (isnan(heading) || !nav_field_sample(race->table, race->field, spot, NAV_ANY_HEADING, time, downhill))
+        return false;
+    *time += 2 * M_PI * race->racer->vehicle->turn_radius * race->field->min_cost;
+    return true;
+}
+
 typedef struct {
     double time; /* to the goal */
     uint32_t racer;

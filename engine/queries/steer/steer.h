@@ -2,7 +2,8 @@
  * The reactive racer: a player's controls for vehicles that drive down an FMM table. It keeps no state.
  *
  * Each vehicle plans a racing line (line.c). The guard (guard.c) then lets it have only such controls as leave it able
- * to stop, braking in a straight line, clear of the walls and of where the other vehicles would stop.
+ * to stop, braking in a straight line, clear of the walls and of where the other vehicles would stop. In traffic it
+ * also keeps a way on from there (exit.c).
  */
 #pragma once
 
