@@ -1,11 +1,14 @@
 /* Costs between two lists of places: from a table, by a jump search a pair, or by one flood for each of a list. */
 #include "engine/maps/graph/joined.h"
 #include "engine/queries/internal.h"
+#include "engine/search/open_space.h"
 #include "engine/tables/all_pairs/all_pairs.h"
 #include "engine/tables/index/index.h"
 
 /* A flood costs about as much as this many jump searches. */
 enum { JUMPS_PER_FLOOD = 24 };
+/* One search through open space costs about as much as flooding this many voxels. */
+enum { VOXELS_PER_SEARCH = 4000 };
 
 /* An end's climb in the index costs about as much as a flood over this many nodes. */
 enum { NODES_PER_CLIMB = 200 };
@@ -43,7 +46,7 @@ static nav_status jump_to_each(nav_view *view, nav_node start, side ends, double
         nav_search search = nav_search_defaults(view, &start);
         search.goals = &goals;
         nav_estimate_init(&search.estimate, view, &goals, view->map->metric, view->min_cost, false);
-        NAV_TRY(nav_search_jump_points(&search));
+        NAV_TRY(nav_is_open_space(view) ? nav_search_open_space(&search) : nav_search_jump_points(&search));
         costs[i * ends.stride] = search.route.count ? search.route.cost : INFINITY;
     }
     return NAV_OK;
@@ -99,7 +102,8 @@ static nav_status search_all(nav_view *view, side from, side to, nav_matrix *mat
         double *costs = matrix->costs + i * starts.stride;
         if (start == NAV_NO_NODE)
             continue;
-        if (ends.count <= JUMPS_PER_FLOOD && nav_search_can_jump(view))
+        if (nav_is_open_space(view) ? ends.count <= view->map->node_count / VOXELS_PER_SEARCH
+                                    : ends.count <= JUMPS_PER_FLOOD && nav_search_can_jump(view))
             NAV_TRY(jump_to_each(view, start, ends, costs));
         else
             NAV_TRY(flood_to_all(view, start, ends, costs, matrix->next ? matrix->next + i * starts.stride : NULL));

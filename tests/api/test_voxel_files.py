@@ -38,7 +38,7 @@ def test_empty_space_and_solids_take_next_to_no_memory(server):
     ({"layers": ["..", ".."]}, "/layers/0"), ({"layers": [[".."], ["..", ".."]]}, "/layers/1"),
     ({"layers": [[".."], [".x"]]}, "/layers/1/0"), ({"layers": [[[1, 0]]]}, "/layers/0/0/1"),
     ({"size": [2, 2]}, "/size"), ({"size": [2, 2, 0]}, "/size"), ({"size": [2, 2, 1.5]}, "/size"),
-    (CUBE | {"moves": 8}, "/moves"), (CUBE | {"origin": [0, 0]}, "/origin"), (CUBE | {"walls": []}, "/walls"),
+    (CUBE | {"moves": 8}, "/moves"), (CUBE | {"origin": [0, 0]}, "/origin"), (CUBE | {"rows": ["."]}, "/rows"),
     (CUBE | {"cell_size": 1e-9}, "/cell_size")])
 def test_bad_documents(server, members, pointer):
     assert server.call("PUT", "/v1/maps/bad", {"kind": "voxel"} | members).problem(400, "invalid")["pointer"] == pointer

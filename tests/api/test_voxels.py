@@ -214,3 +214,23 @@ def test_a_filter_that_closes_the_way_is_told_from_a_bound(server):
     assert made.path(*ends, max_cost=28.9)["reason"] == "max_cost"
     assert made.path(*ends, area_costs={"door": 3})["cost"] == 31
     assert made.path(ends[0], ends[0], max_cost=0)["path"] == [ends[0]]
+
+
+@pytest.mark.parametrize("specks", [0.01, 0.6])
+def test_auto_agrees_with_dijkstra_on_several_goals_and_bounds(server, specks):
+    model = Voxels(Random(specks), (24, 19, 21), specks=specks)
+    made, costs, random = server.put(model.document()), model.costs(), model.random
+    queries = [{"from": model.open_cell(costs), "to_any": [model.cell() for _ in range(random.choice([1, 2, 5]))],
+                "stop_within": random.choice([0, 1.5, 4]), "max_cost": random.choice([None, None, 12])}
+               for _ in range(120)]
+    plain = made.batch("path", [query | {"algorithm": "dijkstra"} for query in queries])
+    assert 30 < sum("cost" in answer for answer in plain) < 115
+    for query, answer, expected in zip(queries, made.batch("path", queries), plain):
+        assert (answer["status"], answer.get("cost")) == (expected["status"], approx(expected.get("cost")))
+        assert query["max_cost"] or answer.get("reason") == expected.get("reason")
+        if "cost" in answer:
+            assert math.dist(answer["path"][-1], query["to_any"][answer["goal"]]) <= query["stop_within"]
+    ends = [model.open_cell(costs) for _ in range(2)]
+    cheapest = [model.costs_from(model.steps(costs), end) for end in ends]
+    found = np.array(made.ask("matrix", {"from": ends, "to": ends})["costs"], float)
+    assert np.nan_to_num(found, nan=math.inf) == approx(np.array([[each[end] for end in ends] for each in cheapest]))
