@@ -45,6 +45,23 @@ def test_a_path_that_was_kept_in_floats_can_be_followed(server, name):
         assert state["status"] == "arrived" and math.dist(state["pos"], goal) < 0.002
 
 
+@pytest.mark.parametrize("size", [40, 1000])
+@pytest.mark.parametrize("members", [{"kind": "mesh"}, {"kind": "graph", "generate": "corners"}])
+def test_a_path_from_a_corner_of_a_path_is_the_rest_of_that_path(server, members, size):
+    dice = random.Random(size)
+
+    def point():
+        return [round(dice.uniform(0, size), 2) for _ in range(2)]
+
+    boxes = [{"box": [[x, y], [x + size / 8, y + size / 20]]} for x, y in (point() for _ in range(14))]
+    world = {"bounds": [[0, 0], [size, size]], "obstacles": boxes, "agent_radius": 0.4}
+    ground = server.put(members | {"world": world})
+    answers = ground.batch("path", [{"from": point(), "to": point()} for _ in range(300)])
+    rests = [answer["path"][i:] for answer in answers for i in range(1, len(answer.get("path", ())) - 1)]
+    costs = [answer["cost"] for answer in ground.batch("path", [{"from": rest[0], "to": rest[-1]} for rest in rests])]
+    assert rests and costs == pytest.approx([sum(map(math.dist, rest, rest[1:])) for rest in rests], abs=1e-4)
+
+
 @pytest.mark.parametrize("door", [[[4, 5], [4, 10]], [[6, 5], [6, 10]], [[4.0004, 5], [4.0004, 10]]])
 @pytest.mark.parametrize("members", [{"kind": "mesh"}, {"kind": "graph", "generate": "corners"}])
 def test_a_thin_door_that_shuts_at_a_waypoint_is_not_walked_through(server, members, door):

@@ -142,13 +142,33 @@ nav_spot nav_mesh_find_floor(nav_view *view, nav_point point, double reach, doub
     return search.best;
 }
 
+/*
+ * A corner that has been rounded is the corner again. From just beside one, a ray through it has no sure direction, and
+ * sight would bend into the wall.
+ */
+static nav_spot onto_corner(const nav_mesh *mesh, nav_spot spot)
+{
+    const nav_polygon *polygon = nav_mesh_polygon(mesh, spot.node);
+    nav_point at = nav_mesh_plan(mesh, spot.point);
+    double reach = nav_clamp(1e4 * mesh->noise, 1e-6, nav_tolerance(at)), least = reach * reach;
+    for (uint32_t side = 0; side < polygon->count; side++) {
+        nav_point apart = nav_minus(polygon->sides[side].at, at);
+        if (nav_dot(apart, apart) <= least) {
+            least = nav_dot(apart, apart);
+            spot.point = nav_mesh_lift(mesh, polygon, polygon->sides[side].at);
+        }
+    }
+    return spot;
+}
+
 nav_spot nav_mesh_locate(nav_view *view, nav_point point)
 {
     /* Steeper than any slope, so that a point above one is put straight down, and not on the polygon uphill. */
     enum { ASIDE = 16 };
-    return ((const nav_mesh *)view->map)->up == NAV_FLAT
-               ? nav_view_nearest(view, point, nav_tolerance(point))
-               : nav_mesh_find_floor(view, point, nav_tolerance(point), ASIDE);
+    const nav_mesh *mesh = (const nav_mesh *)view->map;
+    nav_spot spot = mesh->up == NAV_FLAT ? nav_view_nearest(view, point, nav_tolerance(point))
+                                         : nav_mesh_find_floor(view, point, nav_tolerance(point), ASIDE);
+    return spot.node == NAV_NO_NODE ? spot : onto_corner(mesh, spot);
 }
 
 nav_spot nav_mesh_snap_aside(nav_view *view, nav_point point, double snap)
