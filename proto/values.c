@@ -251,6 +251,11 @@ static nav_status decode_goal(const nav_decoding *in, const nav_member *member, 
 static nav_status decode_avoided(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
     static const nav_member members[] = {{"node", &nav_id_type, offsetof(nav_avoided, node), .required = true}, {0}};
+    for (const nav_member *drawn = nav_drawing_members; drawn->name; drawn++)
+        if (json_is_null(json_object_get(value, drawn->name)))
+            json_object_del(value, drawn->name);
+    if (json_is_null(json_object_get(value, "node")))
+        json_object_del(value, "node");
     if (json_object_get(value, "node"))
         return nav_decode_object(in, members, value, out);
     return decode_shape(in, member, value, &((nav_avoided *)out)->shape);

@@ -40,12 +40,11 @@ static nav_status read_link_ends(const nav_map *map, const nav_edit *edit, nav_p
 
 static nav_status read_shape(const nav_map *map, const nav_edit *edit, nav_overlay *model, nav_error *error)
 {
+    nav_shape confined = model->shape.count && isinf(edit->shape.low_height) ? model->shape : edit->shape;
     if (edit->shape.count)
         model->shape = edit->shape;
-    else if (!isinf(edit->shape.low_height)) {
-        model->shape.low_height = edit->shape.low_height;
-        model->shape.high_height = edit->shape.high_height;
-    }
+    model->shape.low_height = confined.low_height;
+    model->shape.high_height = confined.high_height;
     if (model->shape.count == 0)
         return NAV_FAIL(error, NAV_INVALID, "needs one of \"polygon\", \"box\", \"segment\" and \"circle\"");
     if (map->dimensions == 2 && !isinf(model->shape.low_height))

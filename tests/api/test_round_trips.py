@@ -135,3 +135,28 @@ def test_members_without_effect_are_refused(server):
     for query in ("path?to=goal", "matrix?to=goal", "reach?max_cost=1"):
         assert graph.get(f"/{query}&from=start&snap=1").problem(422, "unsupported")["pointer"] == "/snap"
     server.call("PUT", "/v1/maps/welded", KINDS["mesh"].document | {"weld": 0.5}).problem(422, "unsupported")
+
+
+def test_what_is_avoided_may_have_its_other_members_null(server):
+    graph, box = server.put(KINDS["graph with positions"].document), [[10, 7], [12, 10]]
+    for avoided in ({"node": "gap", "box": None}, {"node": None, "box": box}):
+        assert "gap" not in graph.path("start", "goal", avoid=[avoided])["nodes"]
+    graph.post("path", {"from": "start", "to": "goal", "avoid": [{"node": "gap", "box": box}]}).problem(400, "invalid")
+
+
+@pytest.mark.parametrize("name", ["graph in 3D", "mesh in 3D"])
+def test_an_obstacle_that_is_moved_keeps_its_heights(server, name):
+    level = server.put(KINDS[name].document)
+    ends = KINDS[name].place(START), KINDS[name].place(GOAL)
+    level.patch({"op": "add_obstacle", "id": "beam", "box": [[0, 0], [1, 1]], "heights": [8, 9]},
+                {"op": "set_obstacle", "id": "beam", "box": [[7, -1], [8, 11]]}).ok()
+    assert level.path(*ends)["status"] == "ok"
+    level.patch({"op": "set_obstacle", "id": "beam", "heights": [0, 9]}).ok()
+    assert level.path(*ends)["status"] == "unreachable"
+
+
+def test_the_box_that_a_link_changes_holds_its_ends(server):
+    ends = [[8, 1, 3], [16, 2, 9]]
+    level = server.put(KINDS["mesh in 3D"].document)
+    assert level.patch({"op": "add_link", "id": "hop", "from": ends[0], "to": ends[1]}).ok()["changed"] == ends
+    assert level.patch({"op": "remove_link", "id": "hop"}).ok()["changed"] == ends

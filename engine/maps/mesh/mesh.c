@@ -105,16 +105,17 @@ static void note_change(nav_draft *draft, const nav_edit *edit)
     const nav_overlay *overlay = nav_world_find(&mesh->map.world, nav_edited_overlay(edit->op), edit->id);
     if (!overlay || mesh->up == NAV_FLAT)
         return;
-    nav_box box = overlay->shape.bounds;
-    if (overlay->type != NAV_LINK) {
-        double lowest = nav_mesh_turn(mesh, mesh->map.bounds.low).z,
-               highest = nav_mesh_turn(mesh, mesh->map.bounds.high).z;
-        box = nav_rect_box(
-            nav_rect_grown(nav_rect_of(box), overlay->type == NAV_OBSTACLE ? mesh->map.world.agent_radius : 0));
-        box.low.z = nav_clamp(overlay->shape.low_height, lowest, highest);
-        box.high.z = nav_clamp(overlay->shape.high_height, lowest, highest);
-        box = (nav_box){nav_mesh_turn(mesh, box.low), nav_mesh_turn(mesh, box.high)};
+    if (overlay->type == NAV_LINK) {
+        nav_box_include(&draft->changed, overlay->shape.points[0]);
+        nav_box_include(&draft->changed, overlay->shape.points[1]);
+        return;
     }
+    double lowest = nav_mesh_turn(mesh, mesh->map.bounds.low).z, highest = nav_mesh_turn(mesh, mesh->map.bounds.high).z;
+    nav_box box = nav_rect_box(nav_rect_grown(nav_rect_of(overlay->shape.bounds),
+                                              overlay->type == NAV_OBSTACLE ? mesh->map.world.agent_radius : 0));
+    box.low.z = nav_clamp(overlay->shape.low_height, lowest, highest);
+    box.high.z = nav_clamp(overlay->shape.high_height, lowest, highest);
+    box = (nav_box){nav_mesh_turn(mesh, box.low), nav_mesh_turn(mesh, box.high)};
     nav_box_include(&draft->changed, box.low);
     nav_box_include(&draft->changed, box.high);
 }
