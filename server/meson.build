@@ -49,6 +49,7 @@ server_sources = files(
   'store/sqlite.c',
   'store/sqlite_open.c',
   'store/store.c',
+  'store/table_cache.c',
   'store/table_files.c',
   'workers.c',
 )

@@ -6,6 +6,8 @@
 #include "server/log.h"
 #include "server/registry/internal.h"
 
+#include <time.h>
+
 enum {
     LARGEST_GRAPH_KEPT_UP = 4096,
     MISSES_WORTH_A_REPAIR = 32,
@@ -89,8 +91,8 @@ typedef struct {
     uint64_t version;
     const nav_table *old;
     nav_table *table;
-    nav_table_file file; /* to try first */
-    bool loaded;
+    nav_table_file file;
+    bool may_be_saved, loaded, worth_sharing;
     double deadline;
     _Atomic nav_status hindrance; /* that stopped an index */
     nav_error error;
@@ -125,9 +127,17 @@ static void begin(building *job)
     job->version = slot->entry->version;
     job->old = nav_table_retain(slot->table);
     job->table = find_shared(job->registry, slot);
-    job->file = slot->table ? (nav_table_file){""} : slot->file;
+    job->may_be_saved = !slot->table && (slot->file.name[0] || slot->fetched);
     slot->wanted = false;
     slot->misses = 0;
+}
+
+/* Unlike the clock, it does not make a build look dear because the machine is busy. */
+static double thread_seconds(void)
+{
+    struct timespec spent = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
+    return (double)spent.tv_sec + (double)spent.tv_nsec / 1e9;
 }
 
 static nav_status make_table(building *job, nav_scratch *scratch)
@@ -136,11 +146,13 @@ static nav_status make_table(building *job, nav_scratch *scratch)
     nav_slot *slot = job->slot;
     scratch->deadline = (nav_deadline){build_expired, job};
     nav_build build = {scratch, &registry->options->limits, {nav_crew_run, registry->crew}, &slot->progress};
-    if (job->file.name[0]) {
-        /* By the map as it is now, which may have been edited since the restart. */
+    if (job->may_be_saved) {
+        /* By the map as it is now, which may have been edited since it was read from the store. */
         NAV_TRY(nav_table_file_name(job->map, slot->definition, &job->file));
         nav_status status =
-            nav_table_file_load(registry->table_folder, &job->file, slot->spec, job->map, &build, &job->table);
+            registry->table_cache
+                ? nav_table_cache_load(registry->table_cache, &job->file, slot->spec, job->map, &build, &job->table)
+                : nav_table_file_load(registry->table_folder, &job->file, slot->spec, job->map, &build, &job->table);
         job->loaded = status == NAV_OK;
         if (status == NAV_OK || status == NAV_MALFORMED)
             NAV_LOG(job->loaded ? "info" : "warn", job->loaded ? "table_loaded" : "table_file_damaged",
@@ -148,7 +160,10 @@ static nav_status make_table(building *job, nav_scratch *scratch)
         if (job->loaded)
             return NAV_OK;
     }
-    return nav_table_build(slot->spec, job->map, job->old, &build, &job->table, &job->error);
+    double started = thread_seconds();
+    NAV_TRY(nav_table_build(slot->spec, job->map, job->old, &build, &job->table, &job->error));
+    job->worth_sharing = nav_table_cache_pays(job->table, thread_seconds() - started);
+    return NAV_OK;
 }
 
 /* Leaves the table that it replaces in the job, to be released outside the lock. */
@@ -167,6 +182,7 @@ static void publish(building *job, nav_status status, double started)
     slot->version = job->version;
     slot->build_ms = (slot->finished_at - started) * 1000;
     slot->saved = job->loaded;
+    slot->worth_sharing |= job->loaded || job->worth_sharing; /* a quick repair says nothing of a whole build */
     if (!replaced) {
         slot->file = job->loaded ? job->file : (nav_table_file){""};
         uv_cond_signal(&job->registry->saver_woken);

@@ -185,6 +185,8 @@ nav_slot *nav_slot_copy(const nav_slot *source, uint64_t version)
     slot->build_ms = source->build_ms;
     slot->file = source->file;
     slot->saved = source->saved;
+    slot->fetched = source->fetched;
+    slot->worth_sharing = source->worth_sharing;
     slot->failure = nav_slot_is_hidden(source) ? source->failure : NAV_OK;
     return slot;
 }

@@ -5,7 +5,7 @@
 #include "server/registry/changes.h"
 #include "server/registry/crew.h"
 #include "server/registry/replay.h"
-#include "server/store/table_files.h"
+#include "server/store/table_cache.h"
 
 #include <limits.h>
 #include <uv.h>
@@ -61,6 +61,8 @@ struct nav_slot {
     bool wanted, busy; /* busy: queued or being built */
     nav_table_file file;
     bool saved;
+    bool fetched, worth_sharing; /* its definition came from a shared store; see nav_table_cache_pays */
+    double next_save;            /* to a shared store */
     nav_index_upkeep index;
     LIST_ENTRY(nav_slot) sibling;
     TAILQ_ENTRY(nav_slot) queue;
@@ -124,7 +126,8 @@ typedef struct {
 struct nav_registry {
     const nav_options *options;
     nav_store *store;
-    char table_folder[PATH_MAX]; /* empty if tables are not saved */
+    char table_folder[PATH_MAX];  /* empty if tables are not saved in files */
+    nav_table_cache *table_cache; /* of a shared store */
     void (*on_change)(void *context);
     void *context;
     atomic_uint channels[NAV_CHANNELS + 1];

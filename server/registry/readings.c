@@ -135,8 +135,10 @@ nav_status nav_reading_add_table(nav_reading *reading, const nav_record *table, 
     nav_limits limits = nav_limits_widest();
     nav_slot *slot;
     nav_status status = nav_slot_create(table->name, table->body, (nav_upkeep)table->detail, &limits, &slot, error);
-    if (status == NAV_OK)
+    if (status == NAV_OK) {
+        slot->fetched = true;
         LIST_INSERT_HEAD(&reading->entry->slots, slot, sibling);
+    }
     return nav_blame_record(table, status, error);
 }
 

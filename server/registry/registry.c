@@ -20,19 +20,21 @@ static bool start_threads(nav_registry *registry)
             return false;
     if (nav_registry_is_shared(registry)) {
         registry->follower_count = uv_thread_create(&registry->follower, nav_follower_main, registry) == 0;
-        return registry->follower_count;
+        if (!registry->follower_count)
+            return false;
     }
-    registry->saver_count =
-        registry->table_folder[0] && uv_thread_create(&registry->saver, nav_saver_main, registry) == 0;
-    return registry->saver_count || !registry->table_folder[0];
+    if (!nav_store_is_durable(registry->store))
+        return true;
+    registry->saver_count = uv_thread_create(&registry->saver, nav_saver_main, registry) == 0;
+    return registry->saver_count;
 }
 
-/* A shared store's maps are loaded when they are asked for. Its tables are not saved: a server need have no disk. */
+/* A shared store's maps are loaded when they are asked for. Tables are saved in it: a server need have no disk. */
 static nav_status share_store(nav_registry *registry)
 {
     for (size_t i = 0; i < NAV_WRITERS; i++)
         NAV_TRY(nav_store_open_another(registry->store, &registry->writers[i].store));
-    return NAV_OK;
+    return nav_table_cache_open(registry->store, &registry->table_cache);
 }
 
 static nav_status open_store(nav_registry *registry, nav_error *error)
@@ -134,6 +136,7 @@ void nav_registry_destroy(nav_registry *registry)
     for (size_t i = 0; i < NAV_WRITERS; i++)
         if (registry->writers[i].store != registry->store)
             nav_store_close(registry->writers[i].store);
+    nav_table_cache_close(registry->table_cache);
     nav_store_close(registry->store);
     uv_cond_destroy(&registry->builds_waiting);
     uv_cond_destroy(&registry->indexes_waiting);

@@ -1,35 +1,52 @@
-/* Saves built tables: a new one at once, a repaired one when its map has gone quiet, and all at shutdown. */
+/*
+ * Saves built tables: a new one at once, a repaired one when its map has gone quiet, and all at shutdown. A shared
+ * store gets only those that are worth fetching, always after a quiet, and seldom.
+ */
 #include "server/clock.h"
 #include "server/log.h"
 #include "server/registry/internal.h"
 
 #define QUIET_SECONDS 2.0
 #define ROUND_NANOSECONDS 1000000000
+#define SECONDS_BETWEEN_SHARED_SAVES 60.0
+#define REST_AFTER_SWEEP 20 /* times as long as it took */
 
 typedef NAV_ARRAY(nav_slot *) slot_list;
 
-static bool is_due(const nav_slot *slot, bool last_round)
+static bool is_due(const nav_registry *registry, const nav_slot *slot, bool last_round)
 {
-    return !slot->saved && slot->entry && slot->version == slot->entry->version &&
-           (last_round || !slot->file.name[0] || nav_now() > slot->finished_at + QUIET_SECONDS);
+    if (slot->saved || !slot->entry || slot->version != slot->entry->version)
+        return false;
+    bool quiet = nav_now() > slot->finished_at + QUIET_SECONDS;
+    if (registry->table_cache)
+        return slot->worth_sharing && (last_round || (quiet && nav_now() > slot->next_save));
+    return last_round || quiet || !slot->file.name[0];
 }
 
-/* Called, and returns, with the lock held; as are the next two. */
+/* Called, and returns, with the lock held; as are the next three. */
 static void save(nav_registry *registry, nav_slot *slot)
 {
     const nav_table *table = nav_table_retain(slot->table);
-    slot->saved = true; /* one that fails is not tried again until it changes */
+    char map[NAV_NAME_SIZE];
+    memcpy(map, slot->entry->name, sizeof map);
+    nav_record owner = nav_slot_record(map, slot);
+    owner.version = slot->version;
+    slot->saved = true; /* a file that fails is not tried again until its table changes */
     uv_mutex_unlock(&registry->lock);
     nav_table_file file = {""};
     nav_error error = {0};
     nav_status status = nav_table_file_name(table->map, slot->definition, &file);
     if (status == NAV_OK)
-        status = nav_table_file_save(registry->table_folder, &file, table, &error);
+        status = registry->table_cache ? nav_table_cache_save(registry->table_cache, &owner, &file, table, &error)
+                                       : nav_table_file_save(registry->table_folder, &file, table, &error);
     if (status != NAV_OK)
         NAV_LOG("warn", "table_not_saved", {"table", slot->name}, {"detail", nav_status_detail(status, &error)});
     nav_table_release(table);
     uv_mutex_lock(&registry->lock);
     slot->file = file;
+    slot->next_save = nav_now() + SECONDS_BETWEEN_SHARED_SAVES;
+    if (registry->table_cache && status != NAV_OK)
+        slot->saved = false;
     registry->files_changed = true;
 }
 
@@ -38,10 +55,10 @@ static void save_due_tables(nav_registry *registry, bool last_round)
     slot_list due = {0};
     for (size_t i = 0; i < registry->entries.count; i++)
         for (nav_slot *slot = LIST_FIRST(&registry->entries.items[i]->slots); slot; slot = LIST_NEXT(slot, sibling))
-            if (is_due(slot, last_round) && NAV_PUSH(&due, slot))
+            if (is_due(registry, slot, last_round) && NAV_PUSH(&due, slot))
                 nav_refs_add(&slot->refs);
     for (size_t i = 0; i < due.count; i++)
-        if (is_due(due.items[i], last_round))
+        if (is_due(registry, due.items[i], last_round))
             save(registry, due.items[i]);
     uv_mutex_unlock(&registry->lock);
     for (size_t i = 0; i < due.count; i++)
@@ -66,16 +83,39 @@ static void remove_unused_files(nav_registry *registry)
     uv_mutex_lock(&registry->lock);
 }
 
+typedef struct {
+    uint64_t commits;
+    double due;
+} last_sweep;
+
+/* Whoever wrote or saved clears up afterwards, so that no write waits for that, or fails with it. */
+static void sweep_cache(nav_registry *registry, last_sweep *last, bool last_round)
+{
+    uint64_t commits = nav_store_commits(registry->store);
+    double started = nav_now();
+    if ((!registry->files_changed && commits == last->commits) || (started < last->due && !last_round))
+        return;
+    uv_mutex_unlock(&registry->lock);
+    nav_error unused;
+    nav_status status = nav_table_cache_sweep(registry->table_cache, &unused);
+    *last = (last_sweep){commits, nav_now() + nav_max(QUIET_SECONDS, REST_AFTER_SWEEP * (nav_now() - started))};
+    uv_mutex_lock(&registry->lock);
+    registry->files_changed = status != NAV_OK;
+}
+
 void nav_saver_main(void *context)
 {
     nav_registry *registry = context;
     nav_become_background_thread("navd-saver");
     uv_mutex_lock(&registry->lock);
     registry->files_changed = true;
+    last_sweep swept = {0};
     for (bool last_round = false; !last_round;) {
         last_round = registry->stopping;
         save_due_tables(registry, last_round);
-        if (registry->files_changed)
+        if (registry->table_cache)
+            sweep_cache(registry, &swept, last_round);
+        else if (registry->files_changed)
             remove_unused_files(registry);
         if (!registry->stopping)
             uv_cond_timedwait(&registry->saver_woken, &registry->lock, ROUND_NANOSECONDS);

@@ -12,6 +12,7 @@ typedef struct {
     const nav_record *record;
     int64_t id, parent_id;
     uint64_t revision, next_revision, incarnation;
+    const char *file;
 } nav_arguments;
 
 typedef struct {
@@ -82,6 +83,7 @@ struct nav_store {
     atomic_bool unreachable;
     _Atomic uint64_t sender; /* marks this server's notifications */
     bool in_transaction, listening;
+    bool fails_alone; /* the loss of its connection says nothing of the other handles' */
     double checked_at;
 };
 

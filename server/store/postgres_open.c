@@ -55,7 +55,7 @@ nav_status nav_postgres_lose(nav_postgres *store, const char *cause, nav_error *
 {
     nav_error_describe(error, "the connection to the database was lost: %.*s", (int)strcspn(cause, "\n"), cause);
     nav_postgres_disconnect(store);
-    ++*losses(store);
+    *losses(store) += !store->base.fails_alone;
     return NAV_STORE_UNAVAILABLE;
 }
 

@@ -75,8 +75,11 @@ nav_argument nav_argument_named(const nav_arguments *arguments, const char *name
     const nav_record *record = arguments->record;
     const struct {
         const char *name, *text;
-    } texts[] = {
-        {"map", record->map}, {"parent_map", record->parent_map}, {"name", record->name}, {"key", record->name}};
+    } texts[] = {{"map", record->map},
+                 {"parent_map", record->parent_map},
+                 {"name", record->name},
+                 {"key", record->name},
+                 {"file", arguments->file}};
     const struct {
         const char *name;
         uint64_t number;

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -56,6 +55,48 @@ nav_status nav_table_file_name(const nav_map *map, nav_bytes definition, nav_tab
     return NAV_OK;
 }
 
+static nav_status count_bytes(void *context, const void *bytes, size_t size)
+{
+    *(size_t *)context += size;
+    return NAV_OK;
+}
+
+size_t nav_table_file_size(const nav_table *table)
+{
+    size_t size = sizeof(XXH128_hash_t);
+    nav_table_save(table, &(nav_sink){count_bytes, &size, NAV_OK});
+    return size;
+}
+
+bool nav_table_file_write(FILE *stream, const nav_table_file *file, const nav_table *table)
+{
+    passage run;
+    begin(&run, (nav_bytes){file->name, sizeof file->name});
+    run.file = stream;
+    bool whole = run.file && nav_table_save(table, &(nav_sink){write_bytes, &run, NAV_OK}) == NAV_OK;
+    XXH128_hash_t checksum = XXH3_128bits_digest(&run.hash);
+    whole = whole && fwrite(&checksum, sizeof checksum, 1, run.file) == 1;
+    return (run.file && fclose(run.file) == 0) && whole;
+}
+
+nav_status nav_table_file_read(FILE *stream, const nav_table_file *file, const nav_table_spec *spec, const nav_map *map,
+                               const nav_build *build, nav_table **table)
+{
+    passage run;
+    begin(&run, (nav_bytes){file->name, sizeof file->name});
+    run.file = stream;
+    nav_status status = nav_table_load(spec, map, &(nav_source){read_bytes, &run, NAV_OK}, build, table);
+    XXH128_hash_t checksum;
+    if (status == NAV_OK && (fread(&checksum, sizeof checksum, 1, run.file) != 1 ||
+                             !XXH128_isEqual(checksum, XXH3_128bits_digest(&run.hash)))) {
+        nav_table_release(*table);
+        *table = NULL;
+        status = NAV_MALFORMED;
+    }
+    fclose(run.file);
+    return status;
+}
+
 /* It is not flushed to the disk: one that a power cut tears fails its checksum. */
 nav_status nav_table_file_save(const char *folder, const nav_table_file *file, const nav_table *table, nav_error *error)
 {
@@ -65,14 +106,7 @@ nav_status nav_table_file_save(const char *folder, const nav_table_file *file, c
     if (access(path, F_OK) == 0)
         return NAV_OK;
     mkdir(folder, 0755);
-    passage run;
-    begin(&run, (nav_bytes){file->name, sizeof file->name});
-    run.file = fopen(unfinished, "wbe");
-    bool whole = run.file && nav_table_save(table, &(nav_sink){write_bytes, &run, NAV_OK}) == NAV_OK;
-    XXH128_hash_t checksum = XXH3_128bits_digest(&run.hash);
-    whole = whole && fwrite(&checksum, sizeof checksum, 1, run.file) == 1;
-    whole = (run.file && fclose(run.file) == 0) && whole;
-    if (whole && rename(unfinished, path) == 0)
+    if (nav_table_file_write(fopen(unfinished, "wbe"), file, table) && rename(unfinished, path) == 0)
         return NAV_OK;
     nav_error_describe(error, "%s", strerror(errno));
     unlink(unfinished);
@@ -84,20 +118,8 @@ nav_status nav_table_file_load(const char *folder, const nav_table_file *file, c
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s%s", folder, file->name, ending);
-    passage run;
-    begin(&run, (nav_bytes){file->name, sizeof file->name});
-    run.file = fopen(path, "rbe");
-    if (!run.file)
-        return NAV_NOT_FOUND;
-    nav_status status = nav_table_load(spec, map, &(nav_source){read_bytes, &run, NAV_OK}, build, table);
-    XXH128_hash_t checksum;
-    if (status == NAV_OK && (fread(&checksum, sizeof checksum, 1, run.file) != 1 ||
-                             !XXH128_isEqual(checksum, XXH3_128bits_digest(&run.hash)))) {
-        nav_table_release(*table);
-        *table = NULL;
-        status = NAV_MALFORMED;
-    }
-    fclose(run.file);
+    FILE *stream = fopen(path, "rbe");
+    nav_status status = stream ? nav_table_file_read(stream, file, spec, map, build, table) : NAV_NOT_FOUND;
     if (status == NAV_MALFORMED)
         unlink(path);
     return status;

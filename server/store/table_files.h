@@ -7,11 +7,20 @@
 #include "engine/tables/table.h"
 #include "proto/json.h"
 
+#include <stdio.h>
+
 typedef struct {
     char name[33]; /* empty for none */
 } nav_table_file;
 
 nav_status nav_table_file_name(const nav_map *map, nav_bytes definition, nav_table_file *file);
+
+/* A file's bytes, wherever they are kept. The stream is closed, and one that is NULL is not written. */
+size_t nav_table_file_size(const nav_table *table);
+bool nav_table_file_write(FILE *stream, const nav_table_file *file, const nav_table *table);
+nav_status nav_table_file_read(FILE *stream, const nav_table_file *file, const nav_table_spec *spec, const nav_map *map,
+                               const nav_build *build, nav_table **table);
+
 nav_status nav_table_file_save(const char *folder, const nav_table_file *file, const nav_table *table,
                                nav_error *error);
 /* NAV_NOT_FOUND if there is none. A damaged file is NAV_MALFORMED, and is removed. */
