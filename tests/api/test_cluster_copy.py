@@ -46,7 +46,10 @@ def test_a_store_goes_into_postgresql_and_comes_back_row_for_row(fixture, store,
     copy(shared_store, tmp_path / "back.db")
     assert rows(tmp_path / "back.db") == rows(store)
     with Server(store=tmp_path / "back.db") as embedded, Server(store=shared_store) as shared:
-        assert summaries(shared) == summaries(embedded) and everything(shared) == everything(embedded) != {}
+        assert summaries(shared) == summaries(embedded)
+        for each in summaries(shared):  # an unasked index is listed only once its map is loaded
+            Map(shared, each["name"]).get().ok()
+        assert everything(shared) == everything(embedded) != {}
 
 
 def test_the_schema_of_format_1_opens(store, shared_store):
