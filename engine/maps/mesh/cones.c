@@ -12,8 +12,8 @@ typedef struct {
     const nav_mesh *mesh;
     nav_point eye;
     nav_landmarks landmarks;
-    nav_indices *seen;
-    nav_shadow_edges *edges; /* NULL if they are not wanted */
+    nav_indices *seen; /* this and the next are NULL if they are not wanted */
+    nav_shadow_edges *edges;
     bool dark;
     double furthest; /* squared */
     NAV_ARRAY(glimpse) pending;
@@ -41,7 +41,7 @@ static nav_status look_into(looking *run, nav_node node, const glimpse *through)
     const nav_polygon *polygon = nav_mesh_polygon(run->mesh, node);
     double noise = run->mesh->noise;
     nav_landmarks here = nav_landmarks_in(run->landmarks, node);
-    for (size_t i = 0; i < here.count; i++)
+    for (size_t i = 0; run->seen && i < here.count; i++)
         if ((!through || nav_cone_holds(through->cone, nav_minus(here.items[i].point, run->eye), noise)) &&
             !NAV_PUSH(run->seen, here.items[i].index))
             return NAV_NO_MEMORY;

@@ -102,7 +102,7 @@ nav_way nav_way_to_point(const nav_crossing *crossing, const nav_wave *wave, nav
 static void keep_if_quicker(const nav_way *way, const nav_way *after, nav_way *best)
 {
     bool same = way->point == after->point && way->between == after->between;
-    if (way->time < best->time && (nav_gate_is_goal(way->gate) || (way->rest < after->rest && !same)))
+    if (way->gate && way->time < best->time && (nav_gate_is_goal(way->gate) || (way->rest < after->rest && !same)))
         *best = *way;
 }
 
