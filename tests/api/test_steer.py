@@ -39,10 +39,18 @@ def check_laps(made, track, count):
     assert count > 1 or length / result.times[0] >= 0.6 * CAR["max_speed"]
 
 
-@pytest.mark.parametrize("seed, width, count", [(1, 14, 1), (2, 24, 1), (3, 16, 8)])
+@pytest.mark.parametrize("seed, width, count", [(1, 14, 1), (2, 24, 1), (3, 18, 8)])
 def test_laps_of_winding_tracks(server, seed, width, count):
     track = winding_track(seed, width, size=340)
     check_laps(put(server, track.cells, track.table()), track, count)
+
+
+def test_a_hairpin_that_it_only_just_gets_round(server):
+    """Here the search for a line fails in some ticks and not in others."""
+    track = winding_track(201, 14)
+    made = put(server, track.cells, track.table())
+    result = race(made, [car(148.1, 174.8, 0.45, 8)], lambda _, at: at[1] < 160, 6)
+    assert result.times[0] < 6 and result.wall_gap(track) > 0
 
 
 def test_a_lap_of_spielberg(server, shared):

@@ -50,7 +50,7 @@ static double wall_penalty(const nav_planner *plan, const nav_chain *from, nav_c
             least = nav_min(least, nav_race_clearance(plan->race, between, nav_min(least, comfortable)));
         }
     }
-    return least <= allowed ? INFINITY : 1.5 * crowding(least - body, body);
+    return least <= allowed ? INFINITY : plan->caution * crowding(least - body, body);
 }
 
 static nav_point expected_at(const nav_racer *other, double time)
@@ -151,7 +151,7 @@ bool nav_chain_examine(nav_planner *plan, nav_chain *to, int depth)
     to->legs[depth + 1].cost = (float)cost;
     to->time += seconds;
     to->traffic = nav_max(from->traffic, traffic_penalty(plan, from, to));
-    penalty = nav_min(penalty, 4) + to->traffic - from->traffic + WEAVING * to->half_turn * to->half_turn;
+    penalty = nav_min(penalty, 3 * plan->caution) + to->traffic - from->traffic + WEAVING * to->half_turn * to->half_turn;
     to->score = to->spent += cost * (seconds * plan->vehicle->max_speed + penalty * plan->arc);
     if (share <= 1) {
         if (to->score < plan->best_finished.score)

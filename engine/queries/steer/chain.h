@@ -31,7 +31,7 @@ typedef struct nav_chain {
 typedef struct nav_planner {
     nav_race *race;
     const nav_vehicle *vehicle;
-    double arc, accel, braking, grip;
+    double arc, likeness, caution, accel, braking, grip;
     double lock, width; /* the most curvature; the least distance from a wall */
     nav_chain best_finished;
     size_t offered;

@@ -83,6 +83,11 @@ bool nav_race_find_exit(const nav_race *race, const nav_skid *skid, nav_stretch 
            (nav_dot(skid->direction, downhill) > 0.7 && turns_out(race, skid, -side, exit));
 }
 
+bool nav_race_has_run_off(const nav_race *race, const nav_skid *skid)
+{
+    return is_free(race, skid->end, nav_ahead(skid->end, skid->direction, race->racer->vehicle->turn_radius / 3));
+}
+
 bool nav_race_blocks_an_exit(const nav_race *race, const nav_skid *skid)
 {
     const nav_racer *racer = race->racer;

@@ -99,6 +99,8 @@ static double room_for(const nav_race *race, const nav_skid *skid, double enough
 static bool keeps_exits(const nav_race *race, const nav_skid *skid, bool on_line, nav_stretch *exit)
 {
     const nav_racer *racer = race->racer;
+    if (race->near.count == 0 && nav_race_has_run_off(race, skid))
+        return true;
     if (nav_race_blocks_an_exit(race, skid))
         return false;
     if (nav_race_find_exit(race, skid, exit))
@@ -168,8 +170,7 @@ nav_control nav_race_guard(nav_race *race, nav_control wanted)
         nav_skid skid = nav_skid_after(vehicle, tried, race->dt);
         double enough = nav_min(most_room + 1e-6 * vehicle->radius, -DBL_MIN), room = room_for(race, &skid, enough);
         bool may_wait = tried.pedal > 0 || !standstill;
-        if (room == 0 && may_wait &&
-            (race->near.count == 0 || keeps_exits(race, &skid, tried.steer == wanted.steer, &racer->exit)))
+        if (room == 0 && may_wait && keeps_exits(race, &skid, tried.steer == wanted.steer, &racer->exit))
             return settle(racer, tried, skid);
         /* Failing that, it slows down as near to its line as it safely can. If all wait for all, it edges on. */
         if (room == 0 && standstill && tried.pedal > 0 && !can_edge_out(race, tried.steer))

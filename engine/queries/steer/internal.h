@@ -57,6 +57,8 @@ nav_skid nav_skid_after(const nav_vehicle *vehicle, nav_control control, double 
 nav_control nav_race_guard(nav_race *race, nav_control wanted);
 
 bool nav_race_find_exit(const nav_race *race, const nav_skid *skid, nav_stretch *exit);
+/* Room beyond the skid, so that turning in cannot swing it into a wall. It will do for an exit where no one is near. */
+bool nav_race_has_run_off(const nav_race *race, const nav_skid *skid);
 /* Of a vehicle that has chosen. */
 bool nav_race_blocks_an_exit(const nav_race *race, const nav_skid *skid);
 

@@ -14,12 +14,14 @@ typedef struct {
     size_t beam;
     double turns;       /* how many turning radii it looks beyond where it could stop */
     double least_turn;  /* the least that such a radius counts as, in radii of the vehicle */
+    double likeness;    /* how near two chains end to count as one, in arcs for each arc of theirs */
+    double caution;     /* what brushing a wall costs, in arcs */
     double lock, width; /* as shares of the sharpest turn, and of the vehicle's body */
 } effort;
 
 /* The usual search leaves a margin, in which the thorough one can find a way when a line has gone a little wrong. */
-static const effort usual = {NAV_ARCS, 10, 4, 2, 0.92, 1.12},
-                    thorough = {NAV_MOST_ARCS, NAV_WIDE_BEAM, 6, 0.5, 1, 1.04};
+static const effort usual = {NAV_ARCS, 10, 4, 2, 0.08, 1.5, 0.92, 1.12},
+                    thorough = {NAV_MOST_ARCS, NAV_WIDE_BEAM, 6, 0.5, 0.05, 12, 1, 1.04};
 
 nav_planner *nav_planner_create(nav_scratch *scratch)
 {
@@ -48,7 +50,8 @@ static void offer_bends(nav_planner *plan, const nav_chain *from, int depth)
 static bool are_alike(const nav_planner *plan, const nav_chain *a, const nav_chain *b, int depth)
 {
     nav_point apart = nav_minus(a->at, b->at);
-    double turned = (a->heading - b->heading) * 1.5 * plan->arc, near = plan->arc * 0.08 * nav_min(depth + 1, 8);
+    double turned = (a->heading - b->heading) * 1.5 * plan->arc,
+           near = plan->arc * plan->likeness * nav_min(depth + 1, 8);
     return nav_dot(apart, apart) + turned * turned < near * near;
 }
 
@@ -96,9 +99,11 @@ static bool search(nav_planner *plan, const nav_chain *start, const effort *how,
     const nav_vehicle *vehicle = plan->vehicle;
     int arcs = how->arcs;
     plan->arc = arc_length(plan, how);
+    plan->likeness = how->likeness;
+    plan->caution = how->caution;
     plan->lock = how->lock / vehicle->turn_radius;
     plan->width = how->width * plan->race->racer->body;
-    const nav_chain *beam = start;
+    const nav_chain *beam = start, *furthest = NULL; /* down the field */
     nav_chain *next = plan->kept;
     plan->best_finished.score = INFINITY;
     for (size_t count = 1; beam->depth < arcs && beam->spent < plan->best_finished.score; beam = next, next += count) {
@@ -108,11 +113,16 @@ static bool search(nav_planner *plan, const nav_chain *start, const effort *how,
         count = choose_beam(plan, next, how->beam, beam->depth);
         if (count == 0)
             break;
+        for (size_t i = 0; i < count; i++)
+            furthest = !furthest || next[i].remaining < furthest->remaining ? &next[i] : furthest;
     }
     bool finishes = plan->best_finished.score < (beam->depth < arcs ? INFINITY : beam->score);
-    *best = finishes ? plan->best_finished : *beam;
-    if (!finishes && beam->depth < arcs)
-        nav_chain_brake(plan, best, beam->depth, 0);
+    bool stops = !finishes && beam->depth < arcs;
+    /* The chain that lasts longest may just head for the widest space, and away from a bend that it nearly got round.
+     */
+    *best = finishes ? plan->best_finished : stops && furthest ? *furthest : *beam;
+    if (stops)
+        nav_chain_brake(plan, best, best->depth, 0);
     return finishes || (beam->depth == arcs && nav_dot(best->direction, best->downhill) > 0);
 }
 
