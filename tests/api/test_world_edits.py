@@ -161,3 +161,11 @@ def test_a_world_with_no_room_is_a_map_with_no_way(server, members):
     for world in (ROOM | {"agent_radius": 11}, ROOM | {"obstacles": [{"box": [[-1, -1], [21, 21]]}]}):
         target = server.put(members | {"world": world})
         assert (target.summary["node_count"], target.path([1, 1], [2, 2])["reason"]) == (0, "start_not_walkable")
+
+
+@pytest.mark.parametrize("generate", ["corners", "voronoi"])
+def test_generated_nodes_come_in_one_order_however_the_ground_was_cut(server, generate):
+    rocks = [{"id": i, "circle": {"center": [4 + 7 * i % 13, 3 + 2 * i], "radius": 0.7}} for i in range(8)]
+    graph = server.put({"kind": "graph", "generate": generate, "world": ROOM | {"obstacles": rocks}})
+    places = [round(node["pos"][0], 5) for node in graph.export()["nodes"]]
+    assert places == sorted(places) and len(places) > 20

@@ -41,23 +41,48 @@ static nav_status list_corners(nav_view *ground, nav_point_list *places)
     return NAV_OK;
 }
 
-/* Leaves a generated node at each place and nowhere else. */
+typedef struct {
+    generated_id id;
+    nav_point at;
+} newcomer;
+
+/* Rounded as the ids are. */
+static int from_west_to_east(const void *left, const void *right)
+{
+    nav_point a = ((const newcomer *)left)->at, b = ((const newcomer *)right)->at;
+    double across = round(a.x * 1e7) - round(b.x * 1e7),
+           order = across != 0 ? across : round(a.y * 1e7) - round(b.y * 1e7);
+    return (order > 0) - (order < 0);
+}
+
+/*
+ * Leaves a generated node at each place and nowhere else. New ones are sorted, since the order of the places
+ * depends on how the ground is cut, which differs between a map and its snapshot, and would settle ties differently.
+ */
 static nav_status place_nodes(nav_draft *draft, const nav_point_list *places)
 {
     nav_graph *graph = (nav_graph *)draft->map;
     bool *wanted = nav_arena_zeroed(&draft->scratch->arena, graph->nodes.count + places->count, sizeof *wanted);
-    if (!wanted)
+    newcomer *fresh = nav_arena_alloc(&draft->scratch->arena, places->count, sizeof *fresh);
+    if (!wanted || !fresh)
         return NAV_NO_MEMORY;
+    size_t count = 0;
     for (size_t i = 0; i < places->count; i++) {
         generated_id id = id_at(places->items[i]);
         nav_node node = nav_graph_find(&graph->map, id.text);
-        if (node == NAV_NO_NODE) {
-            node = graph->nodes.count;
-            NAV_TRY(nav_graph_add_node(
-                draft, &(nav_edit){.id = id.text, .position = {NULL, places->items[i], 2}, .generated = true},
-                draft->error));
-        }
-        wanted[node] = true;
+        if (node == NAV_NO_NODE)
+            fresh[count++] = (newcomer){id, places->items[i]};
+        else
+            wanted[node] = true;
+        NAV_TRY(nav_scratch_spend(draft->scratch, 16));
+    }
+    qsort(fresh, count, sizeof *fresh, from_west_to_east);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && from_west_to_east(&fresh[i - 1], &fresh[i]) == 0)
+            continue;
+        wanted[graph->nodes.count] = true;
+        nav_edit node = {.id = fresh[i].id.text, .position = {NULL, fresh[i].at, 2}, .generated = true};
+        NAV_TRY(nav_graph_add_node(draft, &node, draft->error));
         NAV_TRY(nav_scratch_spend(draft->scratch, 16));
     }
     for (nav_node node = graph->nodes.count; node-- > 0;)
