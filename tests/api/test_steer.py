@@ -113,6 +113,12 @@ def test_pushed_off_its_line_it_recovers(server, start):
     assert result.times[0] < 12 and result.wall_gap(track) > 0
 
 
+def test_it_turns_round_where_there_is_just_room(server):
+    made = put(server, corner(30).cells, TO_THE_END)
+    for y in range(17, 24):
+        assert race(made, [car(50 + y, y, math.pi, 30)], lambda _, at: at[0] > 90, 8).times[0] < 8
+
+
 def test_pushed_past_a_fork_it_takes_the_other_branch(server):
     cells = np.ones((100, 200), bool)
     cells[30:70, 50:150] = False

@@ -4,6 +4,8 @@
 /* In arcs: how much better than it looks an offer may turn out, and the cost of turning by two radians at once. */
 #define OPTIMISM 0.1
 #define WEAVING 1.0
+/* What passing beside a goal costs, for each unit that it misses by. */
+#define MISSING 8.0
 
 void nav_chain_brake(const nav_planner *plan, nav_chain *line, int depth, double cap)
 {
@@ -83,16 +85,18 @@ static double traffic_penalty(const nav_planner *plan, const nav_chain *from, co
     return penalty;
 }
 
-/* The share of an arc after which it has reached a goal; above 1 if it does not. */
-static double share_to_goal(const nav_planner *plan, const nav_chain *from, const nav_chain *to, double cost)
+/* How near an arc comes to a goal, roughly: 0 if it reaches one, and infinite if it is more than two radii off. */
+static double miss_of(const nav_planner *plan, const nav_chain *from, const nav_chain *to, double cost)
 {
     const nav_shapes *goals = &plan->race->table->spec->goals;
-    if (from->remaining > 1.5 * plan->arc * cost || !nav_view_spend(plan->race->walls, goals->count))
-        return 2;
-    for (size_t i = 0; i < goals->count; i++)
-        if (nav_shape_is_near(&goals->items[i], plan->vehicle->radius / 4, from->at, to->at))
-            return nav_min(from->remaining / (plan->arc * cost), 1);
-    return 2;
+    double radius = plan->vehicle->radius;
+    if (from->remaining > (1.5 * plan->arc + 2 * radius) * cost || !nav_view_spend(plan->race->walls, 8 * goals->count))
+        return INFINITY;
+    for (int quarters = 1; quarters <= 8; quarters++)
+        for (size_t i = 0; i < goals->count; i++)
+            if (nav_shape_is_near(&goals->items[i], radius * quarters / 4, from->at, to->at))
+                return quarters > 1 ? radius * quarters / 4 : 0;
+    return INFINITY;
 }
 
 /* What the field cannot know: the time to get back up to speed, and to turn its way. */
@@ -138,8 +142,9 @@ bool nav_chain_examine(nav_planner *plan, nav_chain *to, int depth)
     const nav_chain *from = to->from;
     to->examined = true;
     double penalty = wall_penalty(plan, from, to), cost = from->legs[depth].cost;
-    double share = share_to_goal(plan, from, to, cost);
-    if (share > 1) {
+    double miss = miss_of(plan, from, to, cost);
+    double share = miss > 0 ? 1 : nav_min(from->remaining / (plan->arc * cost), 1);
+    if (miss > 0) {
         if (isinf(penalty))
             return false;
         double along = nav_view_line_cost(plan->race->ground, from->at, to->at);
@@ -147,17 +152,20 @@ bool nav_chain_examine(nav_planner *plan, nav_chain *to, int depth)
             return false;
         cost = isinf(along) ? cost : along / nav_distance(from->at, to->at);
     }
-    double seconds = nav_arc_seconds(plan, to->legs[depth].speed, to->legs[depth + 1].speed) * nav_min(share, 1);
+    double seconds = nav_arc_seconds(plan, to->legs[depth].speed, to->legs[depth + 1].speed) * share;
     to->legs[depth + 1].cost = (float)cost;
     to->time += seconds;
     to->traffic = nav_max(from->traffic, traffic_penalty(plan, from, to));
-    penalty = nav_min(penalty, 3 * plan->caution) + to->traffic - from->traffic + WEAVING * to->half_turn * to->half_turn;
+    penalty =
+        nav_min(penalty, 3 * plan->caution) + to->traffic - from->traffic + WEAVING * to->half_turn * to->half_turn;
     to->score = to->spent += cost * (seconds * plan->vehicle->max_speed + penalty * plan->arc);
-    if (share <= 1) {
-        if (to->score < plan->best_finished.score)
-            plan->best_finished = *to;
-        return false;
+    /* The few bends on offer seldom hit a point. A near miss counts too, at a price, and later ticks mend it. */
+    if (to->score + cost * MISSING * miss < plan->best_finished.score) {
+        plan->best_finished = *to;
+        plan->best_finished.score += cost * MISSING * miss;
     }
+    if (miss == 0)
+        return false;
     if (nav_chain_read_field(plan, to)) {
         to->lost = false;
     } else {

@@ -93,6 +93,19 @@ static double arc_length(const nav_planner *plan, const effort *how)
                    nav_max(vehicle->speed * plan->race->dt, plan->race->walls->map->spacing / 2));
 }
 
+/* Else the guard would find a wall behind the goal in its way, and swerve off the line at the last moment. */
+static void leave_room_to_stop(const nav_planner *plan, nav_chain *line)
+{
+    nav_view *walls = plan->race->walls;
+    double speed = line->legs[line->depth].speed, spare = plan->vehicle->turn_radius + 2 * plan->vehicle->radius;
+    nav_hit hit;
+    nav_point end = nav_ahead(line->at, line->direction, speed * speed / (2 * plan->braking) + spare);
+    if (!isinf(walls->map->kind->line_cost(walls, line->at, end, &hit)))
+        return;
+    double room = nav_max(nav_distance(line->at, hit.point) - spare, plan->vehicle->radius);
+    nav_chain_brake(plan, line, line->depth, sqrt(2 * plan->braking * room));
+}
+
 /* False if the best chain runs into something, and so stops short, or is not yet going the field's way at its end. */
 static bool search(nav_planner *plan, const nav_chain *start, const effort *how, nav_chain *best)
 {
@@ -121,6 +134,8 @@ static bool search(nav_planner *plan, const nav_chain *start, const effort *how,
     /* The chain that lasts longest may just head for the widest space, and away from a bend that it nearly got round.
      */
     *best = finishes ? plan->best_finished : stops && furthest ? *furthest : *beam;
+    if (finishes)
+        leave_room_to_stop(plan, best);
     if (stops)
         nav_chain_brake(plan, best, best->depth, 0);
     return finishes || (beam->depth == arcs && nav_dot(best->direction, best->downhill) > 0);
@@ -148,6 +163,8 @@ static nav_control follow(const nav_planner *plan, const nav_chain *line, double
 {
     const nav_vehicle *vehicle = plan->vehicle;
     double dt = plan->race->dt, left = nav_max(plan->arc - vehicle->speed * dt, 0);
+    /* In a bend, braking that is put off to the end of the first arc is put off again each tick, and it runs wide. */
+    left = fabs(curvature) > nav_most_curvature(vehicle, vehicle->speed) / 2 ? 0 : left;
     double target = nav_min(sqrt(line->first_cap * line->first_cap + 2 * plan->braking * left),
                             sqrt(vehicle->grip / nav_max(fabs(curvature), 1e-100)));
     double change = (target - vehicle->speed) / dt;
