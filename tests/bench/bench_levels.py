@@ -9,17 +9,11 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from harness import Row, best_of, public_file, share, wall_seconds
+from harness import Row, best_of, public_file, server_cpu_seconds, share, wall_seconds
 from level_model import Level, Maze, beside_detour
 from navd import Map, Server
 
 BAKE = "?format=obj&bake=true"
-
-
-def server_seconds(server: Server) -> float:
-    """The CPU time of all its threads."""
-    tasks = pathlib.Path(f"/proc/{server.process.pid}/task").iterdir()
-    return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
 
 
 def levels() -> Iterator[tuple[str, Level, str]]:
@@ -32,15 +26,15 @@ def levels() -> Iterator[tuple[str, Level, str]]:
 
 def bench_bake(folder: pathlib.Path) -> Iterator[Row]:
     def bake(server: Server, text: str) -> tuple[float, float]:
-        before = server_seconds(server)
+        before = server_cpu_seconds(server)
         seconds = wall_seconds(lambda: server.put(text, "level", BAKE))
-        return server_seconds(server) - before, seconds
+        return server_cpu_seconds(server) - before, seconds
 
     def read(server: Server, text: str) -> float:
         """With bounds that hold nothing, the PUT ends when the file has been read."""
-        before = server_seconds(server)
+        before = server_cpu_seconds(server)
         server.call("PUT", f"/v1/maps/none{BAKE}&bounds=1e8,0,0&bounds=1e8,0,0", text).problem(400, "invalid")
-        return server_seconds(server) - before
+        return server_cpu_seconds(server) - before
 
     for name, level, text in levels():
         with Server("--threads", 1) as alone, Server("--threads", 2) as pair:
@@ -78,10 +72,10 @@ def bench_tick(folder: pathlib.Path) -> Iterator[Row]:
         assert sum(result.get("status", "ok") == "ok" and "error" not in result for result in results) >= 1990
 
         def ticks() -> float:
-            before = server_seconds(server)
+            before = server_cpu_seconds(server)
             for _ in range(10):
                 assert server.call("POST", "/v1/batch", body).status == 200
-            return (server_seconds(server) - before) / 10 / len(queries)
+            return (server_cpu_seconds(server) - before) / 10 / len(queries)
 
         chases = [(query["from"], query["to"]) for query in queries if query["query"] == "path"]
         ours, detour = best_of(5, ticks, lambda: level.peer(0, chases * 3)[2][len(chases):, 0].mean())
