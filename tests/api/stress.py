@@ -206,7 +206,8 @@ def strain(store, server_count, seed, seconds=math.inf, steps=math.inf):
         return client.counts
 
     def start(*flags):
-        return stack.enter_context(FaultyServer("--threads", 2, "--loops", 2, *flags, store=store))
+        patient = "--idle-timeout", 86400  # this thread's connection rests while the clients run
+        return stack.enter_context(FaultyServer("--threads", 2, "--loops", 2, *patient, *flags, store=store))
 
     seen, taken, failed = {}, itertools.count(), threading.Event()
     with contextlib.ExitStack() as stack:
