@@ -193,6 +193,15 @@ class Client:
             return wire.send("GET", self.map.url + "/events").response().status
 
 
+def everything_if_room(server):
+    """A server that is short of memory may refuse an export until its builds have ended."""
+    try:
+        return everything(server)
+    except AssertionError as refusal:
+        assert "out_of_memory" in str(refusal)
+        return None
+
+
 def strain(store, server_count, seed, seconds=math.inf, steps=math.inf):
     """Gives how many requests of each sort, and on each kind of map, succeeded."""
     def keep_going(index):
@@ -225,7 +234,7 @@ def strain(store, server_count, seed, seconds=math.inf, steps=math.inf):
         else:
             expected = everything(start())
             for server in servers:
-                eventually(lambda: everything(server) == expected)
+                eventually(lambda: everything_if_room(server) == expected)
     return counts
 
 
