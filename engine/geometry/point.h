@@ -61,6 +61,12 @@ static inline bool nav_same_point(nav_point a, nav_point b)
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+/* In the ground plane: by x, then by y. */
+static inline int nav_compare_points(nav_point a, nav_point b)
+{
+    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.y > b.y) - (a.y < b.y);
+}
+
 static inline nav_point nav_between(nav_point a, nav_point b, double share)
 {
     return (nav_point){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share};

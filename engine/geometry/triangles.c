@@ -11,8 +11,7 @@ typedef struct {
 
 static int by_position(const void *left, const void *right)
 {
-    const nav_point *a = left, *b = right;
-    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
+    return nav_compare_points(*(const nav_point *)left, *(const nav_point *)right);
 }
 
 /* A fan over three corners that are nearly in line would have a sliver. */

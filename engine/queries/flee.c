@@ -2,9 +2,6 @@
 #include "engine/geometry/convex.h"
 #include "engine/queries/escape.h"
 
-/* Distances that differ by less than this share are equal. */
-#define SAME_DISTANCE 1e-12
-
 typedef struct {
     nav_escape escape;
     nav_points threats;
@@ -14,12 +11,12 @@ typedef struct {
 
 static void consider(fleeing *run, nav_spot spot, double cost)
 {
-    double least = INFINITY, enough = run->distance * (1 - SAME_DISTANCE);
+    double least = INFINITY, enough = run->distance * (1 - NAV_SAME_DISTANCE);
     size_t tried = 0;
     while (tried < run->threats.count && least >= enough)
         least = nav_min(least, nav_distance(spot.point, run->threats.items[tried++]));
     nav_view_spend(&run->escape.view, tried);
-    if (least > run->distance * (1 + SAME_DISTANCE) || (least >= enough && cost < run->cost)) {
+    if (least > run->distance * (1 + NAV_SAME_DISTANCE) || (least >= enough && cost < run->cost)) {
         run->escape.chosen = spot;
         run->distance = least;
         run->cost = cost;
@@ -85,7 +82,7 @@ static nav_status consider_plot(void *context, const nav_plot *plot, double *bou
         for (size_t i = 0; i < plot->ring->count; i++)
             furthest = nav_max(furthest, nav_distance(plot->ring->items[i], *threat));
         if (reach < 0 ||
-            nav_min(furthest, nav_distance(plot->from, *threat) + reach) < run->distance * (1 - SAME_DISTANCE))
+            nav_min(furthest, nav_distance(plot->from, *threat) + reach) < run->distance * (1 - NAV_SAME_DISTANCE))
             return nav_scratch_spend(run->escape.view.scratch, (size_t)(threat - run->threats.items));
     }
     for (size_t i = 0; i < run->threats.count; i++)

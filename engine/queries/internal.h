@@ -4,6 +4,9 @@
 #include "engine/queries/query.h"
 #include "engine/tables/field/field.h"
 
+/* Distances that differ by less than this share are equal. */
+#define NAV_SAME_DISTANCE 1e-12
+
 /* One path query on its way to an answer. */
 typedef struct {
     const nav_context *context;

@@ -1,9 +1,6 @@
 /* Partial paths: to the reachable place that is nearest to a goal in a straight line; of equals, the cheapest. */
 #include "engine/queries/internal.h"
 
-/* Distances that differ by less than this share are equal. */
-#define SAME_DISTANCE 1e-12
-
 typedef struct {
     nav_trip *trip;
     nav_point goal;
@@ -21,7 +18,7 @@ static double keep_if_connected(void *context, nav_node node, double distance)
     nav_view *view = found->trip->view;
     const nav_map *map = view->map;
     if (nav_view_spend(view, 2) && map->kind->connected(view, found->trip->start.node, node)) {
-        if (distance * (1 + SAME_DISTANCE) < found->distance)
+        if (distance * (1 + NAV_SAME_DISTANCE) < found->distance)
             found->first = found->spots.count;
         found->distance = nav_min(found->distance, distance);
         nav_spot spot = {node, map->kind->nearest_point ? map->kind->nearest_point(map, node, found->goal)
@@ -29,7 +26,7 @@ static double keep_if_connected(void *context, nav_node node, double distance)
         if (!NAV_ARENA_PUSH(&view->scratch->arena, &found->spots, spot))
             nav_view_fail(view, NAV_NO_MEMORY);
     }
-    return view->status == NAV_OK ? found->distance * (1 + SAME_DISTANCE) : -1;
+    return view->status == NAV_OK ? found->distance * (1 + NAV_SAME_DISTANCE) : -1;
 }
 
 nav_status nav_trip_find_stand_ins(nav_trip *trip, const nav_spot *goals, size_t count, double radius,
@@ -39,7 +36,8 @@ nav_status nav_trip_find_stand_ins(nav_trip *trip, const nav_spot *goals, size_t
     nearest_spots found = {.trip = trip, .distance = radius};
     for (size_t i = 0; i < count && view->status == NAV_OK; i++) {
         found.goal = goals[i].point;
-        view->map->kind->visit_near(view, found.goal, found.distance * (1 + SAME_DISTANCE), keep_if_connected, &found);
+        view->map->kind->visit_near(view, found.goal, found.distance * (1 + NAV_SAME_DISTANCE), keep_if_connected,
+                                    &found);
     }
     NAV_TRY(view->status);
     *stand_ins =
@@ -79,8 +77,8 @@ static bool note_nearest(void *context, nav_node node, double cost)
     uint32_t unused;
     double distance = nav_goals_distance(best->goals, nav_map_position(best->view->map, node), &unused);
     best->view->scratch->effort += best->goals->spot_count;
-    if (distance * (1 + SAME_DISTANCE) < best->distance ||
-        (distance <= best->distance * (1 + SAME_DISTANCE) && cost < best->cost)) {
+    if (distance * (1 + NAV_SAME_DISTANCE) < best->distance ||
+        (distance <= best->distance * (1 + NAV_SAME_DISTANCE) && cost < best->cost)) {
         best->best_turn = best->turn;
         best->distance = distance;
         best->cost = cost;

@@ -125,18 +125,13 @@ typedef struct {
     uint32_t edge;
 } diagonal;
 
-static int compare_points(nav_point a, nav_point b)
-{
-    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.y > b.y) - (a.y < b.y);
-}
-
 static int longest_first(const void *left, const void *right)
 {
     const diagonal *a = left, *b = right;
     if (a->length != b->length)
         return a->length < b->length ? 1 : -1;
-    int order = compare_points(a->low, b->low);
-    return order ? order : compare_points(a->high, b->high);
+    int order = nav_compare_points(a->low, b->low);
+    return order ? order : nav_compare_points(a->high, b->high);
 }
 
 bool nav_triangle_is_sliver(const nav_point *triangle, double noise)
@@ -160,7 +155,7 @@ static size_t list_edges(const nav_point_list *corners, double noise, half_edge 
             continue;
         for (uint32_t i = 0; i < 3; i++) {
             nav_point a = triangle[area > 0 ? i : 2 - i], b = triangle[area > 0 ? (i + 1) % 3 : 2 - (i + 1) % 3];
-            bool rising = compare_points(a, b) < 0;
+            bool rising = nav_compare_points(a, b) < 0;
             edges[count + i] = (half_edge){a, count + (i + 1) % 3, count + (i + 2) % 3, false};
             diagonals[count + i] = (diagonal){nav_distance(a, b), rising ? a : b, rising ? b : a, count + i};
         }

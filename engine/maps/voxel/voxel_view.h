@@ -40,12 +40,6 @@ static inline bool nav_voxel_is_open(nav_voxel_view *cells, int x, int y, int z)
     return nav_tile_is_open(nav_voxel_view_brick(cells, x, y, z), nav_voxel_in_brick(x, y, z));
 }
 
-/* Of an open voxel. */
-static inline double nav_voxel_cost(nav_voxel_view *cells, int x, int y, int z)
-{
-    return nav_tile_terrain(nav_voxel_view_brick(cells, x, y, z), nav_voxel_in_brick(x, y, z))->cost;
-}
-
 /* Sets the bits of the brick's voxels whose inside a solid overlaps, or else whose centre it holds. Returns the work.
  */
 size_t nav_voxels_rasterize(const nav_voxels *voxels, const nav_shape *solid, bool by_centres, nav_voxel corner,
