@@ -120,7 +120,7 @@ void nav_connections_sweep(nav_loop *loop, double now, bool cut_all)
                 nav_connection_enter(each, NAV_RECEIVING);
             else if (overdue)
                 each->allowance += (double)loop->server->options->request_timeout / 4;
-        } else if (cut_all || (overdue && !each->request.stream)) {
+        } else if (each->phase != NAV_WORKING && (cut_all || (overdue && !each->request.stream))) {
             shutdown(each->socket, SHUT_RDWR);
         }
     }

@@ -6,6 +6,7 @@
 
 #include <microhttpd.h>
 
+/* A request is still NAV_WORKING from its last step until libmicrohttpd next runs, and takes its reply. */
 typedef enum { NAV_IDLE, NAV_RECEIVING, NAV_WORKING, NAV_SENDING } nav_phase;
 
 typedef struct nav_connection {
@@ -53,8 +54,8 @@ struct nav_loop {
     uv_idle_t idle;
     uv_timer_t ticker;
     bool needs_run;
-    unsigned ticks, sweeps;
-    double last_busy, drain_started;
+    unsigned sweeps;
+    double next_sweep, last_busy, drain_started;
     nav_scratch scratch;
     LIST_HEAD(, nav_connection) connections;
     size_t busy_count; /* connections that are not idle */

@@ -4,7 +4,9 @@
 
 #include <unistd.h>
 
-enum { TICK_MS = 20, TICKS_PER_SWEEP = 10, CONNECTION_BYTES = 32 << 10 };
+enum { TICK_MS = 20, CONNECTION_BYTES = 32 << 10 };
+
+#define SECONDS_BETWEEN_SWEEPS 0.2
 
 /* While draining: how long the loop must have been idle before it ends, and how long it waits for requests at most. */
 #define QUIET_SECONDS 0.05
@@ -114,7 +116,8 @@ static void on_tick(uv_timer_t *ticker)
     double now = nav_now();
     if (loop->server->draining && loop->drain_started == 0)
         begin_drain(loop, now);
-    if (++loop->ticks % TICKS_PER_SWEEP == 0) {
+    if (now > loop->next_sweep) {
+        loop->next_sweep = now + SECONDS_BETWEEN_SWEEPS;
         nav_connections_sweep(loop, now, loop->drain_started > 0 && now > loop->drain_started + DRAIN_SECONDS);
         loop->needs_run = true; /* for libmicrohttpd's idle timeouts */
     }

@@ -8,7 +8,7 @@ import tempfile
 
 from navd import BUILD, Server
 
-BUILDERS, WRITERS, WORKERS, INDEXERS = 1, 2, 3, 4
+BUILDERS, WRITERS, WORKERS, INDEXERS, LOOPS = 1, 2, 3, 4, 5
 
 
 class Control(ctypes.Structure):

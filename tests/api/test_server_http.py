@@ -5,8 +5,9 @@ import re
 
 import pytest
 
+from faults import BUILDERS, LOOPS, FaultyServer
 from navd import Server
-from wire import FIELD, OPEN_GRID, Events, Wire, encode, eventually
+from wire import ASYNC, FIELD, OPEN_GRID, Events, Wire, encode, eventually
 
 
 @pytest.fixture(scope="module")
@@ -159,6 +160,18 @@ def test_a_resting_connection_outlasts_the_request_timeout():
         wire.send("GET", "/healthz").reply().ok()
         assert not wire.has_news(2.6)
         wire.send("GET", "/healthz").reply().ok()
+
+
+def test_the_time_that_the_server_takes_is_not_held_against_the_client():
+    with FaultyServer("--request-timeout", 1) as server, Wire(server) as wire:
+        grid = server.put(OPEN_GRID)
+        with server.holding(BUILDERS):
+            grid.table("t", FIELD, ASYNC).ok()
+            wire.send("GET", grid.url + "/flow?table=t&points=3,0&timeout_ms=60000")
+            assert not wire.has_news(1.2)
+            with server.holding(LOOPS):  # so that deadlines are looked at between the answer and its sending
+                assert not wire.has_news(0.5)
+        assert wire.reply().ok()["times"] == [3]
 
 
 @pytest.mark.parametrize("method, path", [("PUT", ""), ("PATCH", ""), ("POST", "/path"), ("PUT", "/tables/t")])

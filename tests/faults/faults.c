@@ -22,7 +22,7 @@ static struct {
 
 static int64_t role_of_thread(void)
 {
-    static const char *const roles[] = {"navd-builder", "navd-writer", "navd-worker", "navd-indexer"};
+    static const char *const roles[] = {"navd-builder", "navd-writer", "navd-worker", "navd-indexer", "navd-loop"};
     char name[16] = "";
     prctl(PR_GET_NAME, name);
     for (size_t i = 0; i < NAV_COUNT(roles); i++)
