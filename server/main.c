@@ -37,16 +37,6 @@ static void prepare_process(const nav_options *options)
     signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is a full store, not a reason to die */
 }
 
-/* The listener takes them, once it serves. */
-static void hold_back_endings(void)
-{
-    sigset_t endings;
-    sigemptyset(&endings);
-    sigaddset(&endings, SIGTERM);
-    sigaddset(&endings, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &endings, NULL);
-}
-
 static nav_status start(nav_server *server, nav_listener *listener, nav_error *error)
 {
     const nav_options *options = server->options;
@@ -90,7 +80,7 @@ static nav_status serve(const nav_options *options, nav_error *error)
     static nav_server server;
     nav_listener listener = {.socket = -1};
     server.options = options;
-    hold_back_endings();
+    nav_listener_take_signals();
     nav_status status = start(&server, &listener, error);
     if (status == NAV_OK)
         status = nav_listener_run(&listener, &server, announce, error);

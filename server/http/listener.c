@@ -8,13 +8,30 @@
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 /* Connections past the limit that are told so; any more are closed at once. And descriptors kept for files. */
 enum { MOST_SURPLUS = 256, OWN_DESCRIPTORS = 64 };
+
+static atomic_int ending = -1; /* an eventfd, once the listener runs */
+
+static void on_signal(int number)
+{
+    uint64_t one = 1;
+    if (ending < 0 || write(ending, &one, sizeof one) < 0)
+        _exit(EXIT_SUCCESS);
+}
+
+void nav_listener_take_signals(void)
+{
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, NULL);
+}
 
 static bool is_loopback(const struct sockaddr *address)
 {
@@ -101,14 +118,11 @@ static void accept_waiting(const nav_listener *listener, nav_server *server, siz
 nav_status nav_listener_run(nav_listener *listener, nav_server *server,
                             void (*on_serving)(const nav_listener *, const nav_server *), nav_error *error)
 {
-    sigset_t endings;
-    sigemptyset(&endings);
-    sigaddset(&endings, SIGTERM);
-    sigaddset(&endings, SIGINT);
     if (listen(listener->socket, SOMAXCONN) != 0)
         return NAV_FAIL(error, NAV_INVALID, "cannot listen on %s: %s", listener->address, strerror(errno));
-    struct pollfd watched[2] = {{listener->socket, POLLIN, 0}, {signalfd(-1, &endings, SFD_CLOEXEC), POLLIN, 0}};
-    if (watched[1].fd < 0)
+    ending = eventfd(0, EFD_CLOEXEC);
+    struct pollfd watched[2] = {{listener->socket, POLLIN, 0}, {ending, POLLIN, 0}};
+    if (ending < 0)
         return NAV_FAIL(error, NAV_INVALID, "cannot watch for signals: %s", strerror(errno));
     size_t most = most_sockets(server->options), turn = 0;
     on_serving(listener, server);
@@ -121,7 +135,5 @@ nav_status nav_listener_run(nav_listener *listener, nav_server *server,
             trim_at = nav_now() + 0.9;
         }
     }
-    close(watched[1].fd);
-    nav_listener_close(listener);
     return NAV_OK;
 }

@@ -3,12 +3,13 @@
 import json
 import os
 import re
+import signal
 import subprocess
 
 import pytest
 
 from navd import BUILD, ROOT, Map, Server
-from wire import OPEN_GRID, logged, metric, refusal, run_navd, set_cell
+from wire import OPEN_GRID, PATIENCE, logged, metric, refusal, run_navd, set_cell
 
 
 def test_version():
@@ -82,3 +83,13 @@ def test_a_loaded_map_keeps_its_edits_until_its_file_changes(tmp_path, store):
     with Server("--map", f"level={file}", store=store) as server:
         summary = Map(server, "level").get().ok()
         assert (summary["version"], summary["node_count"]) == (3, 4)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_does_not_wait_for_the_maps_to_load(tmp_path, ending):
+    endless = tmp_path / "endless.json"
+    os.mkfifo(endless)
+    command = [BUILD / "server/navd", "--listen", "127.0.0.1:0", "--store", "memory", "--map", f"a={endless}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process, open(endless, "w"):
+        process.send_signal(ending)
+        assert process.wait(PATIENCE) == 0 and process.stdout.read() == b""
