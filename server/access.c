@@ -16,7 +16,7 @@ nav_status nav_access_read_tokens(nav_access *access, nav_bytes text, nav_error 
         if (role.bytes[0] == '#')
             continue;
         /* The message does not quote the line, which may hold a secret. */
-        if ((!nav_word_is(role, "read") && !nav_word_is(role, "write")) || secret.size == 0 ||
+        if ((!nav_word_is(role, "read") && !nav_word_is(role, "write")) || secret.size == 0 || secret.bytes[0] == '#' ||
             secret.size > NAV_LONGEST_TOKEN || memchr(secret.bytes, '\0', secret.size) ||
             (lines.line.size > 0 && lines.line.bytes[0] != '#'))
             return NAV_FAIL_ON_LINE(&lines, NAV_MALFORMED,

@@ -60,7 +60,8 @@ def test_with_tokens_any_host_will_do(guarded):
 
 @pytest.mark.parametrize("text, message", [
     (b"", "no tokens"), (b"read a\nadmin hunter2\n", "line 2"), (b"write\n", "line 1"), (b"read hunter2 x", "line 1"),
-    (b"read " + b"x" * 513, "512 bytes"), ("read hunter2".encode("utf-16"), "UTF-16")], ids=range(6))
+    (b"write #to-do", "line 1"), (b"read " + b"x" * 513, "512 bytes"),
+    ("read hunter2".encode("utf-16"), "UTF-16")], ids=range(7))
 def test_a_bad_token_file_is_refused_without_being_quoted(tmp_path, text, message):
     (tmp_path / "tokens").write_bytes(text)
     said = refusal("--token-file", tmp_path / "tokens")
