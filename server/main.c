@@ -47,16 +47,16 @@ static nav_status start(nav_server *server, nav_listener *listener, nav_error *e
         NAV_TRY(nav_read_file(options->tls_key, &server->tls_key, error));
     }
     server->workers = nav_workers_create(options->threads, options->max_queue);
-    server->loops = nav_alloc_zeroed(options->loops, sizeof(nav_loop *));
+    server->loops = nav_alloc_zeroed(options->http_threads, sizeof(nav_loop *));
     if (!server->workers || !server->loops)
         return NAV_NO_MEMORY;
-    for (; server->loop_count < options->loops; server->loop_count++)
+    for (; server->loop_count < options->http_threads; server->loop_count++)
         NAV_TRY(nav_loop_create(server, &server->loops[server->loop_count], error));
     nav_status status = nav_registry_create(options, wake_loops, server, &server->registry, error);
     if (status != NAV_OK)
         return NAV_FAIL(error, status, "%s: %s", nav_store_label(options->store), nav_status_detail(status, error));
     for (size_t i = 0; i < options->maps.count; i++)
-        NAV_TRY(nav_preload_map(server->registry, options->maps.items[i], error));
+        NAV_TRY(nav_preload_map(server->registry, options->maps.items[i], &options->limits, error));
     return NAV_OK;
 }
 

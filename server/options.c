@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <uv.h>
 
-typedef enum { TEXT, LIST, NUMBER, SWITCH } flag_type;
+typedef enum { TEXT, LIST, NUMBER, SECONDS, SWITCH } flag_type;
 
 typedef struct {
     const char *name, *argument;
@@ -28,7 +28,7 @@ static const flag own_flags[] = {
      .help = "the SQLite file, or the postgresql:// URL, that keeps the maps (navd.db)"},
     {"map", "NAME=FILE", LIST, AT(maps), .help = "load a file, by its ending; may be repeated"},
     {"threads", "N", NUMBER, AT(threads), 0, 512, "workers that search (one for each usable core)"},
-    {"loops", "N", NUMBER, AT(loops), 0, 64, "threads that speak HTTP (one for every four workers)"},
+    {"http-threads", "N", NUMBER, AT(http_threads), 0, 64, "threads that speak HTTP (one for every four workers)"},
     {"max-memory", "SIZE", NUMBER, AT(max_memory), 0, 1ULL << 50,
      "such as 512M or 8G (half of what the process may use)"},
     {"no-index", NULL, SWITCH, AT(no_index), .help = "make no index unasked"},
@@ -39,14 +39,14 @@ static const flag own_flags[] = {
     {"log-requests", NULL, SWITCH, AT(log_requests), .help = "log every request"},
     {"max-connections", "N", NUMBER, AT(max_connections), 10000, 1 << 24, "open connections"},
     {"max-queue", "N", NUMBER, AT(max_queue), 4096, 1 << 24, "requests waiting for a worker, or for a writer"},
-    {"idle-timeout", "SECONDS", NUMBER, AT(idle_timeout), 60, 1 << 20, "before a silent connection is closed"},
-    {"request-timeout", "SECONDS", NUMBER, AT(request_timeout), 20, 1 << 20,
+    {"idle-timeout", "SECONDS", SECONDS, AT(idle_timeout), 60, 1 << 20, "before a silent connection is closed"},
+    {"request-timeout", "SECONDS", SECONDS, AT(request_timeout), 20, 1 << 20,
      "to send a request or take a reply, plus 4 a MiB"},
-    {"write-timeout", "SECONDS", NUMBER, AT(write_timeout), 120, 1 << 20, "for the work of a PUT or a PATCH"},
-    {"build-timeout", "SECONDS", NUMBER, AT(build_timeout), 900, 1 << 20, "for building a table"},
-    {"store-timeout", "SECONDS", NUMBER, AT(store_timeout), 10, 1 << 20, "before a silent database counts as lost"},
-    {"keep-idle", "SECONDS", NUMBER, AT(keep_idle), 300, 1 << 30,
-     "before an unasked map from a database gives up scarce memory"},
+    {"write-timeout", "SECONDS", SECONDS, AT(write_timeout), 120, 1 << 20, "for the work of a PUT or a PATCH"},
+    {"build-timeout", "SECONDS", SECONDS, AT(build_timeout), 900, 1 << 20, "for building a table"},
+    {"store-timeout", "SECONDS", SECONDS, AT(store_timeout), 10, 1 << 20, "before a silent database counts as lost"},
+    {"unload-after", "SECONDS", SECONDS, AT(unload_after), 300, 1 << 30,
+     "before an unused map from a database gives up scarce memory"},
     {"from", "STORE", TEXT, AT(copy_from), .help = "for copy: the store to read"},
     {"to", "STORE", TEXT, AT(copy_to), .help = "for copy: a new store to fill"},
     {"help", NULL, SWITCH, AT(help), .help = "print this"},
@@ -91,6 +91,10 @@ static nav_status set_flag(nav_options *options, const flag *given, const char *
     if (given->type == NUMBER && !parse_number(value, given->greatest, place))
         return NAV_FAIL(error, NAV_INVALID,
                         "--%s takes a whole number from 1 to %" PRIu64 ", which may end in K, M or G; not \"%s\"",
+                        given->name, given->greatest, value);
+    /* "5m" would be 5 times 1,024 squared. */
+    if (given->type == SECONDS && (value[strspn(value, "0123456789")] || !parse_number(value, given->greatest, place)))
+        return NAV_FAIL(error, NAV_INVALID, "--%s takes whole seconds from 1 to %" PRIu64 ", with no unit; not \"%s\"",
                         given->name, given->greatest, value);
     if (given->type != SWITCH)
         return NAV_OK;
@@ -147,8 +151,8 @@ static void fit_to_machine(nav_options *options)
     if (!options->threads)
         options->threads = (uint64_t)nav_min(nav_min(uv_available_parallelism(), 512),
                                              ceil(container_limit("/sys/fs/cgroup/cpu.max")));
-    if (!options->loops)
-        options->loops = (uint64_t)nav_clamp((double)options->threads / 4, 1, 64);
+    if (!options->http_threads)
+        options->http_threads = (uint64_t)nav_clamp((double)options->threads / 4, 1, 64);
 }
 
 /* How much of an argument a message may quote: a URL can hold a password. */
@@ -156,6 +160,27 @@ static int quotable(const char *argument)
 {
     const char *scheme_end = strstr(argument, "://");
     return (int)(scheme_end ? (size_t)(scheme_end + 3 - argument) : strlen(argument));
+}
+
+/* `code` and optopt are getopt_long's. */
+static nav_status refuse_flag(int code, const char *argument, nav_error *error)
+{
+    if (optopt != 0 && optopt < FIRST_FLAG_CODE)
+        return NAV_FAIL(error, NAV_INVALID, "a flag starts with two dashes; see navd --help");
+    const char *fault = code == ':' ? "needs a value" : optopt ? "takes no value" : "is not a flag";
+    return NAV_FAIL(error, NAV_INVALID, "%.*s %s; see navd --help", quotable(argument), argument, fault);
+}
+
+/* Each would take the other's place at every start, and so lose the edits. */
+static nav_status check_maps_differ(nav_option_list maps, nav_error *error)
+{
+    for (size_t i = 0; i < maps.count; i++) {
+        size_t length = strcspn(maps.items[i], "=");
+        for (size_t other = 0; other < i; other++)
+            if (strncmp(maps.items[other], maps.items[i], length + 1) == 0)
+                return NAV_FAIL(error, NAV_INVALID, "--map names \"%.*s\" twice", (int)length, maps.items[i]);
+    }
+    return NAV_OK;
 }
 
 nav_status nav_options_parse(nav_options *options, int argc, char **argv, nav_error *error)
@@ -166,13 +191,12 @@ nav_status nav_options_parse(nav_options *options, int argc, char **argv, nav_er
     for (int i = 0; i < FLAG_COUNT; i++) {
         flag row = flag_at((size_t)i);
         known[i] = (struct option){row.name, row.argument ? required_argument : no_argument, NULL, FIRST_FLAG_CODE + i};
-        if (row.type == NUMBER)
+        if (row.preset)
             memcpy((char *)options + row.offset, &row.preset, sizeof row.preset);
     }
     for (int code; (code = getopt_long(argc, argv, ":", known, NULL)) != -1;) {
         if (code < FIRST_FLAG_CODE)
-            return NAV_FAIL(error, NAV_INVALID, "%.*s %s; see navd --help", quotable(argv[optind - 1]),
-                            argv[optind - 1], code == ':' ? "needs a value" : "is not a flag");
+            return refuse_flag(code, argv[optind - 1], error);
         flag row = flag_at((size_t)(code - FIRST_FLAG_CODE));
         given[code - FIRST_FLAG_CODE] = true;
         NAV_TRY(set_flag(options, &row, optarg, error));
@@ -193,7 +217,7 @@ nav_status nav_options_parse(nav_options *options, int argc, char **argv, nav_er
     if (options->token_file && options->no_auth)
         return NAV_FAIL(error, NAV_INVALID, "--token-file and --no-auth contradict each other");
     fit_to_machine(options);
-    return NAV_OK;
+    return check_maps_differ(options->maps, error);
 }
 
 void nav_options_finish(nav_options *options)

@@ -15,8 +15,8 @@ typedef struct {
     const char *listen, *store, *token_file, *tls_cert, *tls_key;
     const char *copy_from, *copy_to; /* both, for `navd copy` */
     nav_option_list maps;            /* each NAME=FILE */
-    uint64_t threads, loops, max_memory, max_connections, max_queue;
-    uint64_t idle_timeout, request_timeout, write_timeout, build_timeout, store_timeout, keep_idle; /* seconds */
+    uint64_t threads, http_threads, max_memory, max_connections, max_queue;
+    uint64_t idle_timeout, request_timeout, write_timeout, build_timeout, store_timeout, unload_after; /* seconds */
     bool no_auth, no_index, log_requests, help, version;
     nav_limits limits;
     nav_arena arena;

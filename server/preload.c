@@ -73,7 +73,7 @@ static nav_status load(nav_registry *registry, nav_change *change, const char *s
     return status;
 }
 
-nav_status nav_preload_map(nav_registry *registry, const char *argument, nav_error *error)
+nav_status nav_preload_map(nav_registry *registry, const char *argument, const nav_limits *limits, nav_error *error)
 {
     const char *equals = strchr(argument, '=');
     char name[256];
@@ -81,9 +81,8 @@ nav_status nav_preload_map(nav_registry *registry, const char *argument, nav_err
     if (!equals || !nav_is_name(name))
         return NAV_FAIL(error, NAV_INVALID, "--map takes NAME=FILE, not \"%.100s\"; " NAV_NAME_RULE, argument);
     nav_arena arena = {0};
-    nav_limits limits = nav_limits_defaults();
     nav_change change = {.type = NAV_PUT_MAP, .map = name};
-    nav_status status = load(registry, &change, equals + 1, &(nav_decoding){&arena, &limits, error});
+    nav_status status = load(registry, &change, equals + 1, &(nav_decoding){&arena, limits, error});
     nav_arena_finish(&arena);
     return status;
 }

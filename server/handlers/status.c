@@ -51,8 +51,8 @@ nav_status nav_handle_metrics(nav_request *request)
         double value;
     } values[] = {
         {"connections", "Open connections.", (double)server->connections},
-        {"queue_jobs", "Searches waiting for a worker.", (double)nav_workers_queued(server->workers)},
-        {"queue_writes", "Writes waiting for a writer.", (double)registry.writes_queued},
+        {"queued_searches", "Searches waiting for a worker.", (double)nav_workers_queued(server->workers)},
+        {"queued_writes", "Writes waiting for a writer.", (double)registry.writes_queued},
         {"parked_requests", "Requests and event streams waiting for a version or a table.", (double)parked},
         {"memory_used_bytes", "Memory counted against --max-memory.", (double)nav_memory_used()},
         {"memory_resident_bytes", "Memory that the process holds, counted or not.", (double)nav_memory_resident()},

@@ -96,7 +96,7 @@ static size_t most_sockets(const nav_options *options)
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
-    double own = OWN_DESCRIPTORS + 8.0 * (double)options->loops;
+    double own = OWN_DESCRIPTORS + 8.0 * (double)options->http_threads;
     return (size_t)nav_clamp((double)files.rlim_max - own, 1, (double)options->max_connections + MOST_SURPLUS);
 }
 

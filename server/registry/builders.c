@@ -155,7 +155,7 @@ static nav_status make_table(building *job, nav_scratch *scratch)
                 : nav_table_file_load(registry->table_folder, &job->file, slot->spec, job->map, &build, &job->table);
         job->loaded = status == NAV_OK;
         if (status == NAV_OK || status == NAV_MALFORMED)
-            NAV_LOG(job->loaded ? "info" : "warn", job->loaded ? "table_loaded" : "table_file_damaged",
+            NAV_LOG(job->loaded ? "info" : "warn", job->loaded ? "table_loaded" : "table_damaged",
                     {"map", job->map_name}, {"table", slot->name});
         if (job->loaded)
             return NAV_OK;
@@ -198,7 +198,7 @@ static void explain_failure(building *job, nav_status status)
         nav_error_describe(&job->error, "so many of the map's corners see each other that an index would not pay");
     bool unasked = nav_slot_is_unasked_index(slot);
     if (status != NAV_VERSION_MISMATCH && !slot->dropped && !job->registry->stopping)
-        NAV_LOG(unasked ? "info" : "error", unasked ? "index_done_without" : "table_failed", {"map", job->map_name},
+        NAV_LOG(unasked ? "info" : "error", unasked ? "index_skipped" : "table_failed", {"map", job->map_name},
                 {"table", slot->name}, {"detail", nav_status_detail(status, &job->error)});
 }
 

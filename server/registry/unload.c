@@ -45,7 +45,7 @@ void nav_unload_forgotten(nav_registry *registry)
 {
     bool any = true;
     while (any && nav_memory_used() > nav_memory_budget() / 2)
-        any = unload_idlest(registry, (double)registry->options->keep_idle);
+        any = unload_idlest(registry, (double)registry->options->unload_after);
 }
 
 void nav_make_room_for_lock(void)

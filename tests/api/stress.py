@@ -216,7 +216,7 @@ def strain(store, server_count, seed, seconds=math.inf, steps=math.inf):
 
     def start(*flags):
         patient = "--idle-timeout", 86400  # this thread's connection rests while the clients run
-        return stack.enter_context(FaultyServer("--threads", 2, "--loops", 2, *patient, *flags, store=store))
+        return stack.enter_context(FaultyServer("--threads", 2, "--http-threads", 2, *patient, *flags, store=store))
 
     seen, taken, failed = {}, itertools.count(), threading.Event()
     with contextlib.ExitStack() as stack:

@@ -237,7 +237,7 @@ def test_a_world_larger_than_memory_is_served_by_dropping_idle_maps(shared_store
 
 
 def test_maps_that_nobody_asks_for_leave_half_of_the_memory_free(shared_store):
-    with FaultyServer("--max-memory", "16M", "--keep-idle", 1, "--no-index", store=shared_store) as server:
+    with FaultyServer("--max-memory", "16M", "--unload-after", 1, "--no-index", store=shared_store) as server:
         maps = [server.put(rough_grid(seed, 512)) for seed in range(20)]
         assert sum(each.summary["bytes"] for each in maps) > 10 << 20
         eventually(lambda: metric(server, "memory_used_bytes") <= 8 << 20)

@@ -29,7 +29,7 @@ def flow(server, name="yard"):
 
 
 def outcome(server):
-    return len(logged(server, "table_loaded")), len(logged(server, "table_file_damaged"))
+    return len(logged(server, "table_loaded")), len(logged(server, "table_damaged"))
 
 
 def make_yard(server, name="yard", **members):

@@ -215,7 +215,7 @@ def test_trips_of_every_length_on_a_large_map(server, kind):
 def test_one_that_does_not_fit_is_done_without():
     with Server("--max-memory", "4M") as server:
         grid = server.put(pillars(500))
-        eventually(lambda: logged(server, "index_done_without") and not index_of(grid))
+        eventually(lambda: logged(server, "index_skipped") and not index_of(grid))
         assert grid.path(*ACROSS)["algorithm"] == "jps" and metric(server, "tables_failed") == 0
         grid.table("index", INDEX).problem(507, "out_of_memory")
 

@@ -25,7 +25,7 @@ def wires(server, count):
 
 def stays_queued(server, count):
     """Light jobs pass through the queue too, but do not stay."""
-    return all(metric(server, "queue_jobs") == count for _ in range(30))
+    return all(metric(server, "queued_searches") == count for _ in range(30))
 
 
 def refuses_connections(server):
@@ -39,7 +39,7 @@ def refuses_connections(server):
 @pytest.mark.threaded
 @pytest.mark.parametrize("loops, count", [(1, 128), (1, 256), (2, 256)])
 def test_clients_in_lock_step(loops, count):
-    with Server("--loops", loops) as server, wires(server, count) as clients:
+    with Server("--http-threads", loops) as server, wires(server, count) as clients:
         grid = server.put(OPEN_GRID)
         for tick in range(5):
             server.process.send_signal(signal.SIGSTOP)  # so that it finds them all ready at once
@@ -127,8 +127,8 @@ def test_the_queues_are_bounded():
     with FaultyServer("--threads", 1, "--max-queue", 2) as server, wires(server, 4) as clients:
         grid = server.put(OPEN_GRID)
         for role, threads, gauge, request in [
-                (WORKERS, 2, "queue_jobs", ("GET", grid.url + "/path?from=0,0&to=7,7&timeout_ms=60000")),
-                (WRITERS, 1, "queue_writes", ("PATCH", grid.url, {"edits": [set_cell(1, 1)]}))]:
+                (WORKERS, 2, "queued_searches", ("GET", grid.url + "/path?from=0,0&to=7,7&timeout_ms=60000")),
+                (WRITERS, 1, "queued_writes", ("PATCH", grid.url, {"edits": [set_cell(1, 1)]}))]:
             with server.holding(role):
                 for index, wire in enumerate(clients[:threads + 2], 1):
                     wire.send(*request)
@@ -148,9 +148,9 @@ def test_long_puts_leave_a_writer_for_other_maps_and_are_not_overtaken(faulty):
             for index, wire in enumerate(clients[:4], 1):
                 wire.send("PUT", f"/v1/maps/m{index}", OPEN_GRID)
                 eventually(lambda: faulty.control.waiting == min(index, 3))
-            await_metric(faulty, "queue_writes", 1)
+            await_metric(faulty, "queued_writes", 1)
             clients[4].send("DELETE", "/v1/maps/m4")
-            await_metric(faulty, "queue_writes", 2)
+            await_metric(faulty, "queued_writes", 2)
             faulty.call("DELETE", other.url).ok()  # it allocates nothing, so it is not held
         assert [wire.reply().status for wire in clients] == [201] * 4 + [204]
 
@@ -164,9 +164,9 @@ def test_a_batch_takes_one_place_in_the_queue():
             clients[0].send("POST", "/v1/batch", batch)
             eventually(lambda: server.control.waiting == 8)
             clients[1].send("POST", "/v1/batch", batch)
-            await_metric(server, "queue_jobs", 7)
+            await_metric(server, "queued_searches", 7)
             clients[2].send("POST", "/v1/batch", batch)
-            await_metric(server, "queue_jobs", 15)
+            await_metric(server, "queued_searches", 15)
         assert [wire.reply().status for wire in clients] == [200] * 3
 
 
@@ -185,7 +185,7 @@ def test_a_search_finishes_on_its_version_when_the_map_is_replaced_and_deleted(f
 
 @pytest.mark.threaded
 def test_maps_and_tables_come_and_go_under_queries(store):
-    with FaultyServer("--loops", 2, "--threads", 3, store=store) as server:
+    with FaultyServer("--http-threads", 2, "--threads", 3, store=store) as server:
         grid, costs, answers = Map(server, "m"), {}, []
 
         def write():
@@ -215,7 +215,7 @@ def test_maps_and_tables_come_and_go_under_queries(store):
 
 @pytest.mark.threaded
 def test_sigterm_finishes_every_kind_of_request_in_hand(store):
-    with FaultyServer("--loops", 1, store=store) as server, wires(server, 4) as clients:
+    with FaultyServer("--http-threads", 1, store=store) as server, wires(server, 4) as clients:
         building, waiting, hopeless, uploading = clients
         grid = server.put(OPEN_GRID, "m")
         body = json.dumps({"edits": [set_cell(7, 7)]}).encode()
@@ -240,7 +240,7 @@ def test_sigterm_finishes_every_kind_of_request_in_hand(store):
 
 @pytest.mark.threaded
 def test_sigterm_under_load_loses_no_accepted_request(store):
-    with Server("--loops", 2, store=store) as server, wires(server, 200) as clients:
+    with Server("--http-threads", 2, store=store) as server, wires(server, 200) as clients:
         graph = server.put(line_graph(2), "m")
         server.process.send_signal(signal.SIGSTOP)
         for index, wire in enumerate(clients):

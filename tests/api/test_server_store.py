@@ -141,7 +141,7 @@ def test_concurrent_writes_share_commits(store):
             for wire in clients:
                 wire.send("PATCH", grid.url, {"edits": [set_cell(1, 1)]})
                 eventually(lambda: server.control.waiting)
-            await_metric(server, "queue_writes", 19)
+            await_metric(server, "queued_writes", 19)
         assert sorted(wire.reply().ok()["version"] for wire in clients) == list(range(2, 22))
         assert metric(server, "store_commits_total") - before in (2, 3)  # a compaction may follow
 
@@ -199,7 +199,7 @@ def test_a_restart_uses_table_files_unless_they_are_damaged(store, damage):
         file.write_bytes(damage(file.read_bytes()))
     with Server(store=store) as server:
         assert ask(server) == expected
-        counts = len(logged(server, "table_loaded")), len(logged(server, "table_file_damaged"))
+        counts = len(logged(server, "table_loaded")), len(logged(server, "table_damaged"))
         assert counts == ((0, 2) if damage else (2, 0))
         for name in ("grid", "graph"):
             server.call("DELETE", f"/v1/maps/{name}").ok()

@@ -138,7 +138,7 @@ def test_events_tell_each_version_and_the_end(server):
 
 @pytest.mark.threaded
 def test_every_watcher_gets_every_version_and_is_forgotten_when_it_leaves():
-    with Server("--loops", 2) as server:
+    with Server("--http-threads", 2) as server:
         grid = server.put(OPEN_GRID)
         watchers = [Events(grid) for _ in range(8)]
         assert {events.next()["version"] for events in watchers} == {1}
