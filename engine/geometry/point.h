@@ -34,6 +34,11 @@ static inline double nav_clamp(double value, double low, double high)
     return nav_min(nav_max(value, low), high);
 }
 
+static inline nav_point nav_plus(nav_point a, nav_point b)
+{
+    return (nav_point){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
 static inline nav_point nav_minus(nav_point a, nav_point b)
 {
     return (nav_point){a.x - b.x, a.y - b.y, a.z - b.z};
@@ -107,6 +112,12 @@ static inline void nav_box_include(nav_box *box, nav_point point)
     box->low = (nav_point){nav_min(box->low.x, point.x), nav_min(box->low.y, point.y), nav_min(box->low.z, point.z)};
     box->high =
         (nav_point){nav_max(box->high.x, point.x), nav_max(box->high.y, point.y), nav_max(box->high.z, point.z)};
+}
+
+static inline void nav_box_include_box(nav_box *box, nav_box other)
+{
+    nav_box_include(box, other.low);
+    nav_box_include(box, other.high);
 }
 
 static inline nav_point nav_box_nearest(nav_box box, nav_point point)

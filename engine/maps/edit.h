@@ -78,13 +78,11 @@ nav_status nav_map_lay_world(nav_map **map, const nav_world *world, nav_edits ed
 nav_status nav_map_obstruct(const nav_map *base, nav_shapes shapes, const nav_limits *limits, nav_scratch *scratch,
                             nav_map **obstructed, nav_error *error);
 
-static inline nav_overlay_type nav_edited_overlay(nav_edit_op op)
-{
-    return (nav_overlay_type)((op - NAV_ADD_OBSTACLE) / (NAV_ADD_REGION - NAV_ADD_OBSTACLE));
-}
+/* Widens draft->changed by an overlay that comes or goes. */
+typedef void nav_change_noter(nav_draft *draft, const nav_overlay *overlay);
 
-/* A kind's `apply` for the ops on obstacles, regions and links. */
-nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_error *error);
+/* For a kind's `apply` of the ops on obstacles, regions and links. */
+nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_change_noter *note, nav_error *error);
 #define NAV_APPLY_OBSTACLES(apply) \
     [NAV_ADD_OBSTACLE] = (apply), [NAV_SET_OBSTACLE] = (apply), [NAV_REMOVE_OBSTACLE] = (apply)
 #define NAV_APPLY_REGIONS(apply) [NAV_ADD_REGION] = (apply), [NAV_SET_REGION] = (apply), [NAV_REMOVE_REGION] = (apply)

@@ -43,12 +43,19 @@ void nav_map_release(const nav_map *map)
     shared->kind->destroy(shared);
 }
 
+nav_status nav_map_check_point(const nav_map *map, int dimensions, nav_error *error)
+{
+    if (dimensions != map->dimensions)
+        return NAV_FAIL(error, NAV_INVALID, "a point on this map has %d coordinates", map->dimensions);
+    return NAV_OK;
+}
+
 nav_status nav_map_check_shape(const nav_map *map, const nav_shape *shape, nav_error *error)
 {
-    if (shape->type == NAV_SHAPE_POINT && map->dimensions && shape->solid != (map->dimensions == 3))
-        return NAV_FAIL(error, NAV_INVALID, "a point on this map has %d coordinates", map->dimensions);
     if (shape->type == NAV_SHAPE_POINT)
-        return NAV_OK;
+        return map->dimensions ? nav_map_check_point(map, shape->solid ? 3 : 2, error) : NAV_OK;
+    if (map->dimensions == 2 && !isinf(shape->low_height))
+        return NAV_FAIL_AT(error, "heights", NAV_UNSUPPORTED, "this map is flat");
     if (shape->solid && !map->kind->takes_solids)
         return NAV_FAIL_AT(error, shape->type == NAV_SHAPE_BOX ? "box" : "circle", NAV_INVALID,
                            "a shape on a %s lies in the ground plane, so its points are two numbers%s", map->kind->name,

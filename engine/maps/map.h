@@ -101,7 +101,7 @@ typedef struct {
     bool (*is_walkable)(nav_view *view, nav_node node);
     /* The open arcs out of a walkable node (into it, if view->backward), valid until the next call. */
     nav_arcs (*arcs)(nav_view *view, nav_node node);
-    /* Whether there is a way on the unfiltered map. May reset the scratch's marks. */
+    /* Whether there is a way between two walkable nodes; see connected_is_sure. May reset the scratch's marks. */
     bool (*connected)(nav_view *view, nav_node from, nav_node to);
 
     /* The walkable spot that a point stands for, with no snapping. */
@@ -117,9 +117,8 @@ typedef struct {
      * line_cost can tell, because paths keep clear of corners.
      */
     bool (*can_walk)(nav_view *view, nav_point from, nav_point to);
-    /* With sight but no cells: whether a ray that was stopped at `hit` got as far as the blocked place that holds
-     * `target`. */
-    bool (*strikes)(const nav_map *map, nav_point hit, nav_point target);
+    /* With sight: whether a ray that was stopped at `hit` struck the very obstacle that holds `target`. */
+    bool (*strikes)(nav_view *view, nav_point hit, nav_point target);
     /* On a flat map: the distance to the nearest wall, up to `within`; 0 off the ground. NULL where nothing drives. */
     double (*clearance)(nav_view *view, nav_point point, double within);
 
@@ -144,6 +143,7 @@ struct nav_map {
     double spacing;    /* between the nodes of a lattice, whose paths list only their turns; else 0 */
     nav_metric metric; /* no route is shorter than this says */
     double min_cost;   /* no route costs less per unit of the metric */
+    double max_cost;   /* of a unit of its ground; 0 on a graph */
     const nav_areas *areas;
     nav_world world;
 };
@@ -154,7 +154,8 @@ nav_status nav_map_init_copy(nav_map *copy, const nav_map *source);
 nav_map *nav_map_retain(const nav_map *map);
 void nav_map_release(const nav_map *map);
 
-/* Refuses a solid where shapes lie in a plane, and the other way round. A point has the map's dimensions. */
+nav_status nav_map_check_point(const nav_map *map, int dimensions, nav_error *error);
+/* Refuses a solid where shapes lie in a plane and the other way round, and heights where there are none. */
 nav_status nav_map_check_shape(const nav_map *map, const nav_shape *shape, nav_error *error);
 
 /* The whole of a map as bytes, in the format of docs/storage.md. Equal maps give equal bytes. */

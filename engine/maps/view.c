@@ -58,10 +58,8 @@ nav_status nav_filter_take_shapes(nav_filter *filter, const nav_map *map, nav_ar
     for (const nav_avoided *each = filter->avoid.items; each < filter->avoid.items + filter->avoid.count; each++) {
         if (each->node)
             nodes[node_count++] = *each;
-        else if (isinf(each->shape.low_height) || map->dimensions == 3)
-            shapes[shape_count++] = each->shape;
         else
-            return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "this map is flat, and has no heights");
+            shapes[shape_count++] = each->shape;
     }
     *taken = (nav_shapes){shapes, shape_count};
     filter->avoid = (nav_avoid_list){nodes, node_count};
@@ -87,7 +85,8 @@ static nav_status weigh_areas(nav_view *view)
     for (size_t area = 1; area < count; area++) {
         if (factors[area] != 1)
             view->area_factors = factors;
-        view->narrowed |= isinf(factors[area]) != 0;
+        view->narrowed |= factors[area] == INFINITY;
+        view->reweighed |= factors[area] != INFINITY && factors[area] != 1;
         view->min_cost = nav_min(view->min_cost, view->map->min_cost * nav_min(factors[area], 1));
     }
     return view->status;
@@ -111,6 +110,7 @@ nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *f
     if (filter->area_costs.count || filter->forbid.count)
         NAV_TRY(weigh_areas(view));
     view->filtered = view->narrowed || view->area_factors;
+    view->connected_is_sure = !view->narrowed;
     for (size_t i = 0; i < filter->avoid.count; i++)
         if (filter->avoid.items[i].node && !map->kind->find_node)
             return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "a %s has no node ids; avoid a shape", map->kind->name);
@@ -120,6 +120,14 @@ nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *f
                            "works on grids and voxels only; a world takes an agent_radius of its own");
     NAV_TRY(nav_view_set_snap_height(view, filter, error));
     return map->kind->open_view(view, error);
+}
+
+void *nav_view_alloc(nav_view *view, size_t count, size_t size)
+{
+    void *block = nav_arena_zeroed(&view->scratch->arena, count, size);
+    if (!block)
+        nav_view_fail(view, NAV_NO_MEMORY);
+    return block;
 }
 
 typedef struct {
@@ -158,9 +166,8 @@ nav_status nav_view_locate(nav_view *view, const nav_place *place, double snap, 
         *spot = (nav_spot){map->kind->is_walkable(view, node) ? node : NAV_NO_NODE, nav_map_position(map, node)};
     } else if (map->dimensions == 0) {
         return NAV_FAIL(error, NAV_UNSUPPORTED, "this graph's nodes have no positions; give a node's id");
-    } else if (place->dimensions != map->dimensions) {
-        return NAV_FAIL(error, NAV_INVALID, "a point on this map has %d coordinates", map->dimensions);
     } else {
+        NAV_TRY(nav_map_check_point(map, place->dimensions, error));
         *spot = map->kind->locate(view, place->point);
     }
     if (spot->node == NAV_NO_NODE && snap > 0 && map->dimensions)

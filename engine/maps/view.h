@@ -48,8 +48,11 @@ struct nav_view {
     nav_scratch *scratch;
     const double *area_factors; /* by area, infinite where forbidden; NULL if the filter changes none */
     double min_cost, snap_height;
-    bool filtered; /* the filter changes something on this map */
-    bool narrowed; /* it may close ways, so `connected` can say yes where there is none */
+    bool filtered;          /* the filter changes something on this map */
+    bool narrowed;          /* it may close ways */
+    bool reweighed;         /* it makes one of the map's areas dearer or cheaper */
+    bool one_cost;          /* all the ground that it leaves open costs the same */
+    bool connected_is_sure; /* else `connected` may say yes where the filter leaves no way */
     bool backward;
     nav_status status; /* the first failure; from then on the view shows nothing walkable */
     void *state;       /* the kind's own */
@@ -89,6 +92,9 @@ static inline bool nav_view_spend(nav_view *view, size_t effort)
     nav_view_fail(view, nav_scratch_spend(view->scratch, effort));
     return view->status == NAV_OK;
 }
+
+/* Zeroed, in the scratch's arena. NULL, with the view failed, when memory runs out. */
+void *nav_view_alloc(nav_view *view, size_t count, size_t size);
 
 /* Where a kind lists the arcs that it shows. All zeros is empty. */
 typedef struct {

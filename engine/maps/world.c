@@ -85,6 +85,13 @@ nav_status nav_world_remove(nav_world *world, const nav_overlay *overlay)
     return nav_chunks_resize(&world->items, last);
 }
 
+nav_box nav_overlay_box(const nav_world *world, const nav_overlay *overlay)
+{
+    double radius = overlay->type == NAV_OBSTACLE ? world->agent_radius : 0;
+    nav_point grown = {radius, radius, 0};
+    return (nav_box){nav_minus(overlay->shape.bounds.low, grown), nav_plus(overlay->shape.bounds.high, grown)};
+}
+
 nav_rect nav_overlay_reach(const nav_world *world, const nav_overlay *overlay)
 {
     double grown = overlay->type == NAV_OBSTACLE ? world->agent_radius : 0;

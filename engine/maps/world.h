@@ -59,7 +59,9 @@ const nav_overlay *nav_world_find(const nav_world *world, nav_overlay_type type,
 nav_status nav_world_put(nav_world *world, const nav_overlay *model, const char *id);
 nav_status nav_world_remove(nav_world *world, const nav_overlay *overlay);
 
-/* All the ground that an overlay can affect. */
+/* The bounds of its shape, and of an obstacle's as it grows in the ground plane. */
+nav_box nav_overlay_box(const nav_world *world, const nav_overlay *overlay);
+/* All the ground that it can affect. */
 nav_rect nav_overlay_reach(const nav_world *world, const nav_overlay *overlay);
 
 typedef NAV_ARRAY(const nav_overlay *) nav_overlay_list;

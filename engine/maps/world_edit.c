@@ -3,23 +3,13 @@
 
 static const char *const type_names[] = {[NAV_OBSTACLE] = "obstacle", [NAV_REGION] = "region", [NAV_LINK] = "link"};
 
-static nav_status note_change(nav_draft *draft, const nav_overlay *overlay)
+static nav_status note_change(nav_draft *draft, const nav_overlay *overlay, nav_change_noter *note)
 {
-    const nav_world *world = &draft->map->world;
-    nav_rect shown =
-        nav_rect_grown(nav_rect_of(overlay->shape.bounds), overlay->type == NAV_OBSTACLE ? world->agent_radius : 0);
-    if (draft->map->dimensions == 2) {
-        nav_box_include(&draft->changed, nav_rect_box(shown).low);
-        nav_box_include(&draft->changed, nav_rect_box(shown).high);
-    }
-    if (overlay->shape.solid) {
-        nav_box_include(&draft->changed, overlay->shape.bounds.low);
-        nav_box_include(&draft->changed, overlay->shape.bounds.high);
-    }
+    note(draft, overlay);
     if (overlay->type == NAV_LINK || !overlay->enabled)
         return NAV_OK;
-    return NAV_ARENA_PUSH(&draft->scratch->arena, &draft->touched, nav_overlay_reach(world, overlay)) ? NAV_OK
-                                                                                                      : NAV_NO_MEMORY;
+    nav_rect reach = nav_overlay_reach(&draft->map->world, overlay);
+    return NAV_ARENA_PUSH(&draft->scratch->arena, &draft->touched, reach) ? NAV_OK : NAV_NO_MEMORY;
 }
 
 static nav_status read_link_ends(const nav_map *map, const nav_edit *edit, nav_point *ends, nav_overlay *model,
@@ -27,9 +17,8 @@ static nav_status read_link_ends(const nav_map *map, const nav_edit *edit, nav_p
 {
     for (int end = 0; end < 2; end++) {
         const nav_place *given = &edit->ends[end];
-        if (given->dimensions != map->dimensions && (given->dimensions || model->shape.count == 0))
-            return NAV_FAIL_AT(error, end ? "to" : "from", NAV_INVALID, "must be a point of %d coordinates",
-                               map->dimensions);
+        if (given->dimensions || model->shape.count == 0)
+            NAV_TRY(nav_in_member(error, end ? "to" : "from", nav_map_check_point(map, given->dimensions, error)));
         ends[end] = given->dimensions ? given->point : model->shape.points[end];
     }
     model->shape = nav_shape_make(NAV_SHAPE_SEGMENT, ends, 2, 0);
@@ -47,18 +36,16 @@ static nav_status read_shape(const nav_map *map, const nav_edit *edit, nav_overl
     model->shape.high_height = confined.high_height;
     if (model->shape.count == 0)
         return NAV_FAIL(error, NAV_INVALID, "needs one of \"polygon\", \"box\", \"segment\" and \"circle\"");
-    if (map->dimensions == 2 && !isinf(model->shape.low_height))
-        return NAV_FAIL_AT(error, "heights", NAV_UNSUPPORTED, "this map is flat");
     if (model->type == NAV_REGION && model->shape.type == NAV_SHAPE_SEGMENT)
         return NAV_FAIL_AT(error, "segment", NAV_INVALID, "a region needs a shape with an inside");
     return nav_map_check_shape(map, &model->shape, error);
 }
 
-nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_error *error)
+nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_change_noter *note, nav_error *error)
 {
     enum { ADD, SET, REMOVE, VERBS };
     nav_map *map = draft->map;
-    nav_overlay_type type = nav_edited_overlay(edit->op);
+    nav_overlay_type type = (nav_overlay_type)((edit->op - NAV_ADD_OBSTACLE) / VERBS);
     int verb = (int)(edit->op - NAV_ADD_OBSTACLE) % VERBS;
     const nav_overlay *old = nav_world_find(&map->world, type, edit->id);
     if (map->dimensions == 0 && verb != REMOVE)
@@ -71,7 +58,7 @@ nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_error *err
     if (!old && verb != ADD)
         return NAV_FAIL_AT(error, "id", NAV_UNKNOWN_ID, "there is no %s \"%s\"", type_names[type], edit->id);
     if (old)
-        NAV_TRY(note_change(draft, old));
+        NAV_TRY(note_change(draft, old, note));
     if (verb == REMOVE)
         return nav_world_remove(&map->world, old);
 
@@ -84,6 +71,6 @@ nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_error *err
     model.cost = isnan(edit->cost) ? model.cost : edit->cost;
     if (edit->area)
         NAV_TRY(nav_areas_intern(&map->areas, edit->area, &model.area, error));
-    NAV_TRY(note_change(draft, &model));
+    NAV_TRY(note_change(draft, &model, note));
     return nav_world_put(&map->world, &model, edit->id);
 }

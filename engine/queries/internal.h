@@ -57,7 +57,7 @@ nav_status nav_trip_consult_index(nav_trip *trip, const nav_goals *goals);
 /* The same for exact spots, if the trip's algorithm is an index with a hierarchy; else it does nothing. */
 nav_status nav_trip_try_hierarchy(nav_trip *trip, const nav_spot *spots, size_t count);
 
-/* Whether neither a filter nor a bound can keep the trip from what is connected to its start. */
+/* Whether the trip can reach all that the view says is connected to its start. */
 bool nav_trip_is_unhindered(const nav_trip *trip);
 /* The connected places that are nearest to any of the goals, if they are within the radius. */
 nav_status nav_trip_find_stand_ins(nav_trip *trip, const nav_spot *goals, size_t count, double radius,

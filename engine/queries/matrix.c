@@ -115,7 +115,7 @@ static nav_status travel_each(const nav_context *context, nav_view *view, nav_sp
                               nav_node *next, nav_error *error)
 {
     /* Over several costs or slopes a path is refined after the search, which one search for all would leave out. */
-    if (nav_mesh_of(view->map) && view->map->dimensions == 2 && nav_mesh_has_one_cost(view) && to.count > 1 &&
+    if (nav_mesh_of(view->map) && view->map->dimensions == 2 && view->one_cost && to.count > 1 &&
         start.node != NAV_NO_NODE)
         return nav_search_any_angle(
             &(nav_ground_search){view, start, to.spots, to.count, {INFINITY, INFINITY, INFINITY}, .costs = costs});

@@ -16,7 +16,7 @@ static nav_status keep_reachable(const nav_context *context, const nav_nearest_q
     nav_trip trip = {.context = context, .query = &approach, .view = view, .path = &path};
     NAV_TRY(nav_in_member(error, "reachable_from",
                           nav_view_locate(view, &query->reachable_from, query->walker.snap, &trip.start, error)));
-    if (trip.start.node != NAV_NO_NODE && spot->node != NAV_NO_NODE && !view->narrowed &&
+    if (trip.start.node != NAV_NO_NODE && spot->node != NAV_NO_NODE && view->connected_is_sure &&
         view->map->kind->connected(view, trip.start.node, spot->node))
         return NAV_OK;
     nav_spot wanted = {spot->node, query->point.point};

@@ -71,7 +71,7 @@ bool nav_trip_goes_at_any_angle(const nav_trip *trip)
 /* A way over several costs gets cheaper once its crossings have slid, and only then is it held to the bound. */
 double nav_cost_to_search(const nav_view *view, double max_cost)
 {
-    return nav_mesh_has_one_cost(view) ? max_cost : 1.5 * max_cost;
+    return view->one_cost ? max_cost : 1.5 * max_cost;
 }
 
 nav_status nav_trip_go_to(nav_trip *trip, const nav_spot *goals, size_t count, nav_bounds bounds)

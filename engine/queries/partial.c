@@ -48,7 +48,7 @@ nav_status nav_trip_find_stand_ins(nav_trip *trip, const nav_spot *goals, size_t
 bool nav_trip_is_unhindered(const nav_trip *trip)
 {
     const nav_bounds *bounds = &trip->query->bounds;
-    return !trip->view->narrowed && bounds->cost == INFINITY && bounds->depth == INFINITY &&
+    return trip->view->connected_is_sure && bounds->cost == INFINITY && bounds->depth == INFINITY &&
            bounds->expansions == INFINITY;
 }
 

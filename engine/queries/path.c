@@ -18,7 +18,7 @@ static nav_status choose_algorithm(nav_trip *trip, size_t goal_count, nav_error 
     if (*chosen == NAV_FLOYD_WARSHALL && !trip->context->all_pairs)
         return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED,
                            "the floyd_warshall table is for the map as it is; leave the algorithm to auto");
-    if (*chosen == NAV_POLYANYA && !nav_mesh_has_one_cost(view))
+    if (*chosen == NAV_POLYANYA && !view->one_cost)
         return NAV_FAIL_AT(error, "algorithm", NAV_UNSUPPORTED,
                            "polyanya needs a mesh of one cost; leave the algorithm to auto");
     if (*chosen != NAV_AUTO)
@@ -32,9 +32,8 @@ static nav_status choose_algorithm(nav_trip *trip, size_t goal_count, nav_error 
     else if ((few_goals || nav_mesh_of(view->map)) && nav_trip_can_use_index(trip, goal_count))
         *chosen = NAV_INDEX;
     else if (nav_mesh_of(view->map) && query->heuristic == NAV_HEURISTIC_AUTO && query->bounds.depth == INFINITY)
-        *chosen = view->map->kind == &nav_mesh_kind && view->map->dimensions == 2 && nav_mesh_has_one_cost(view)
-                      ? NAV_POLYANYA
-                      : NAV_ANY_ANGLE;
+        *chosen = view->map->kind == &nav_mesh_kind && view->map->dimensions == 2 && view->one_cost ? NAV_POLYANYA
+                                                                                                    : NAV_ANY_ANGLE;
     else if (unguided && few_goals && nav_search_can_jump(view))
         *chosen = NAV_JPS;
     else

@@ -97,7 +97,7 @@ static nav_status list_candidates(drawing *run)
     if (view->status != NAV_OK || run->near.count == 0)
         return view->status;
     qsort(run->near.items, run->near.count, sizeof(candidate), nav_compare_nodes);
-    if (!view->narrowed)
+    if (view->connected_is_sure)
         return NAV_OK;
     nav_search search = nav_search_defaults(view, &run->start.node);
     search.on_visit = tick_off;
@@ -158,7 +158,7 @@ static nav_status draw(drawing *run)
 {
     const nav_map *map = run->view->map;
     nav_random_spots *spots = run->spots;
-    if (map->spacing > 0 && !run->view->narrowed)
+    if (map->spacing > 0)
         throw_darts(run);
     NAV_TRY(spots->count < run->wanted ? list_candidates(run) : NAV_OK);
     if (nav_mesh_of(map))

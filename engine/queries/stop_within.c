@@ -4,11 +4,7 @@
 
 static bool is_near_enough(nav_trip *trip, nav_point point, const nav_spot *goal)
 {
-    const nav_map *map = trip->view->map;
-    nav_hit hit;
-    return nav_distance(point, goal->point) <= trip->query->stop_within * (1 + 1e-9) + 1e-9 &&
-           (map->kind->line_cost(trip->view, point, goal->point, &hit) < INFINITY ||
-            (goal->node == NAV_NO_NODE && map->kind->strikes(map, hit.point, goal->point)));
+    return nav_is_in_range(trip->view, point, goal, trip->query->stop_within * (1 + 1e-9) + 1e-9);
 }
 
 /* Ends the course where it first comes near enough to the goal. False if it never does. */
@@ -89,7 +85,7 @@ static bool might_stop_sooner(nav_trip *trip, const nav_spot *goal, bool arrived
     double unit = nav_mesh_of(view->map)->least_cost, cost = nav_course_cost(trip->path->course);
     double least = nav_max(to_goal, view->min_cost * nav_distance(trip->start.point, goal->point)) -
                    unit * trip->query->stop_within;
-    return view->map->dimensions == 2 && nav_mesh_has_one_cost(view) && nav_trip_goes_at_any_angle(trip) &&
+    return view->map->dimensions == 2 && view->one_cost && nav_trip_goes_at_any_angle(trip) &&
            trip->query->bounds.expansions == INFINITY && (!arrived || cost > nav_max(least, 0) * (1 + 1e-9));
 }
 

@@ -128,7 +128,7 @@ nav_status nav_search_any_angle(nav_ground_search *search)
                          .mesh = (const nav_mesh *)search->view->map,
                          .nearest_distance = INFINITY};
     run.start = nav_mesh_plan(run.mesh, search->start.point);
-    run.one_cost = nav_mesh_has_one_cost(search->view);
+    run.one_cost = search->view->one_cost;
     run.allowance = nav_cost_allowance(search->bounds.cost);
     search->course = (nav_course){0};
     search->reason = NAV_DISCONNECTED;

@@ -61,7 +61,7 @@ nav_status nav_search_best_first(nav_search *search)
     NAV_TRY(nav_frontier_init(&frontier, search));
     const nav_grid *grid = nav_grid_of(search->view->map);
     if (grid) /* a step away from the goal raises both the cost and the estimate */
-        nav_frontier_expect(&frontier, M_SQRT2 * grid->layout.cell_size * (grid->max_cost + grid->map.min_cost));
+        nav_frontier_expect(&frontier, M_SQRT2 * grid->layout.cell_size * (grid->map.max_cost + grid->map.min_cost));
     /* An inexact order may close a node too dear to get on from within the bound, though a cheaper way would do. */
     bool reopens = !frontier.keys_never_fall && search->bounds.cost < INFINITY;
     nav_node node;

@@ -38,31 +38,19 @@ nav_status nav_goals_init(nav_goals *goals, nav_view *view, nav_node start, cons
     return view->status;
 }
 
-/* The ray has struck the target's own obstacle if there is no open cell between. */
-static bool strikes_cells(nav_view *view, nav_point hit, nav_point target)
-{
-    double left = nav_distance(hit, target), step = view->map->spacing / 4;
-    for (size_t i = 1; (double)i * step < left && nav_view_spend(view, 4); i++)
-        if (view->map->kind->locate(view, nav_between(hit, target, (double)i * step / left)).node != NAV_NO_NODE)
-            return false;
-    return true;
-}
-
-/* A solid goal, such as a tower, is in sight from where a ray gets as far as the goal itself. */
-static bool near_enough(const nav_goals *goals, nav_view *view, nav_node node, uint32_t goal)
+bool nav_is_in_range(nav_view *view, nav_point point, const nav_spot *goal, double within)
 {
     const nav_map_kind *kind = view->map->kind;
-    const nav_spot *spot = &goals->spots[goal];
-    nav_point here = nav_map_position(view->map, node);
     nav_hit hit;
-    if (nav_distance(here, spot->point) > goals->within * (1 + 1e-12))
+    if (nav_distance(point, goal->point) > within)
         return false;
-    if (!kind->line_cost || !isinf(kind->line_cost(view, here, spot->point, &hit)))
-        return true;
-    if (spot->node != NAV_NO_NODE)
-        return false;
-    return kind->strikes ? kind->strikes(view->map, hit.point, spot->point)
-                         : strikes_cells(view, hit.point, spot->point);
+    return !kind->line_cost || kind->line_cost(view, point, goal->point, &hit) < INFINITY ||
+           (goal->node == NAV_NO_NODE && kind->strikes(view, hit.point, goal->point));
+}
+
+static bool near_enough(const nav_goals *goals, nav_view *view, nav_node node, uint32_t goal)
+{
+    return nav_is_in_range(view, nav_map_position(view->map, node), &goals->spots[goal], goals->within * (1 + 1e-12));
 }
 
 uint32_t nav_goals_match(const nav_goals *goals, nav_view *view, nav_node node)

@@ -27,6 +27,8 @@ typedef struct {
 /* Borrows the spots, and allocates in the scratch's arena. */
 nav_status nav_goals_init(nav_goals *goals, nav_view *view, nav_node start, const nav_spot *spots, size_t count,
                           double within);
+/* Whether a goal is that near, and in sight. A solid one, such as a tower, is where a ray gets as far as itself. */
+bool nav_is_in_range(nav_view *view, nav_point point, const nav_spot *goal, double within);
 /* The goal that a node satisfies, or NAV_NO_GOAL. */
 uint32_t nav_goals_match(const nav_goals *goals, nav_view *view, nav_node node);
 /* Every node that satisfies a goal, for the algorithms that do not look at each node they pass. */

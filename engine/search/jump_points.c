@@ -16,7 +16,7 @@ enum { MOST_FINDS = 32 };
 
 typedef struct {
     nav_search *search;
-    nav_grid_view *cells;
+    nav_tile_view *cells;
     nav_frontier frontier;
     uint64_t *goal_keys[2]; /* sorted by row and then column; by column and then row */
     size_t goal_count;
@@ -35,7 +35,7 @@ typedef struct {
 bool nav_search_can_jump(nav_view *view)
 {
     const nav_grid *grid = nav_grid_of(view->map);
-    return grid && grid->layout.moves == 8 && !grid->has_walls && nav_grid_view_of(view)->one_cost;
+    return grid && grid->layout.moves == 8 && !grid->has_walls && view->one_cost;
 }
 
 static uint64_t goal_key(int line, int along)
@@ -68,7 +68,7 @@ INLINE bool row_may_hold_goal(const jumping *run, int y)
     return (unsigned)(y - run->goal_low.y) <= (unsigned)run->goal_span.y;
 }
 
-INLINE const uint64_t *lines_at(nav_grid_view *cells, bool vertical, int line, int along)
+INLINE const uint64_t *lines_at(nav_tile_view *cells, bool vertical, int line, int along)
 {
     return vertical ? nav_grid_view_tile(cells, line, along)->open_by_column
                     : nav_grid_view_tile(cells, along, line)->open;
@@ -114,7 +114,7 @@ INLINE jump scan(jumping *run, const nav_tile *tile, bool vertical, int line, in
 
 static void open_find(jumping *run, int x, int y)
 {
-    const nav_grid *grid = run->cells->grid;
+    const nav_grid *grid = run->cells->map;
     nav_node node = nav_grid_node(grid, x, y);
     double steps = nav_metric_length(NAV_METRIC_OCTILE, abs(x - run->origin.x), abs(y - run->origin.y), 0);
     double cost = run->cost + run->step_cost * steps;
@@ -146,7 +146,7 @@ static void open_finds(jumping *run)
 /* Jump points lie far apart, so a mark is seldom in the cache. The scan goes on while it comes. */
 INLINE void reach(jumping *run, int x, int y)
 {
-    const nav_mark *mark = nav_marks_place(&run->frontier.scratch->marks, nav_grid_node(run->cells->grid, x, y));
+    const nav_mark *mark = nav_marks_place(&run->frontier.scratch->marks, nav_grid_node(run->cells->map, x, y));
     if (!mark)
         run->status = NAV_NO_MEMORY;
     __builtin_prefetch(mark);
@@ -213,7 +213,7 @@ static unsigned directions_onward(jumping *run, nav_node parent)
 {
     if (parent == NAV_NO_NODE)
         return 0xFF;
-    nav_cell from = nav_grid_cell(run->cells->grid, parent), at = run->origin;
+    nav_cell from = nav_grid_cell(run->cells->map, parent), at = run->origin;
     int across = abs(at.x - from.x), down = abs(at.y - from.y);
     int dx = across >= down ? sign(at.x - from.x) : 0, dy = down >= across ? sign(at.y - from.y) : 0;
     unsigned onward = direction(dx, dy) | direction(dx, 0) | direction(0, dy);
@@ -228,7 +228,7 @@ static unsigned directions_onward(jumping *run, nav_node parent)
 static void expand(jumping *run, unsigned onward)
 {
     int x = run->origin.x, y = run->origin.y;
-    const nav_tile *tile = nav_grid_view_tile_at(run->cells, run->node / NAV_TILE_CELLS);
+    const nav_tile *tile = nav_view_tile(run->cells, run->node / NAV_TILE_CELLS);
     bool east = onward & EAST && jump_straight(run, tile, x, y, 1, 0),
          south = onward & SOUTH && jump_straight(run, tile, x, y, 0, 1);
     bool west = onward & WEST && jump_straight(run, tile, x, y, -1, 0),
@@ -243,11 +243,6 @@ static void expand(jumping *run, unsigned onward)
         jump_diagonally(run, tile, x, y, 1, -1);
 }
 
-static int by_key(const void *a, const void *b)
-{
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static nav_status index_goals(jumping *run, nav_cell start)
 {
     nav_goal_nodes goals;
@@ -258,7 +253,7 @@ static nav_status index_goals(jumping *run, nav_cell start)
     nav_box box = nav_box_empty();
     double nearest = 1 << 12;
     for (size_t i = 0; i < goals.count; i++) {
-        nav_cell cell = nav_grid_cell(run->cells->grid, goals.items[i].node);
+        nav_cell cell = nav_grid_cell(run->cells->map, goals.items[i].node);
         keys[i] = goal_key(cell.y, cell.x);
         keys[goals.count + i] = goal_key(cell.x, cell.y);
         nav_box_include(&box, (nav_point){cell.x, cell.y, 0});
@@ -266,7 +261,7 @@ static nav_status index_goals(jumping *run, nav_cell start)
     }
     for (int vertical = 0; vertical < 2; vertical++) {
         run->goal_keys[vertical] = keys + vertical * goals.count;
-        qsort(run->goal_keys[vertical], goals.count, sizeof *keys, by_key);
+        qsort(run->goal_keys[vertical], goals.count, sizeof *keys, nav_compare_keys);
     }
     run->goal_count = goals.count;
     if (goals.count) {
@@ -281,7 +276,7 @@ static nav_status index_goals(jumping *run, nav_cell start)
 static nav_status trace(jumping *run)
 {
     nav_search *search = run->search;
-    const nav_grid *grid = run->cells->grid;
+    const nav_grid *grid = run->cells->map;
     NAV_TRY(nav_search_trace(search, run->node));
     nav_route jumps = search->route;
     NAV_TRY(nav_search_begin_route(search, 2 * jumps.count, 0));
@@ -302,8 +297,8 @@ static nav_status trace(jumping *run)
 
 nav_status nav_search_jump_points(nav_search *search)
 {
-    jumping run = {.search = search, .cells = nav_grid_view_of(search->view)};
-    const nav_grid *grid = run.cells->grid;
+    jumping run = {.search = search, .cells = nav_tile_view_of(search->view)};
+    const nav_grid *grid = run.cells->map;
     run.step_cost = grid->map.min_cost * grid->layout.cell_size;
     NAV_TRY(index_goals(&run, nav_grid_cell(grid, *search->starts)));
     NAV_TRY(nav_frontier_init(&run.frontier, search));

@@ -43,7 +43,7 @@ typedef struct {
 
 typedef struct {
     nav_search *search;
-    nav_voxel_view *cells;
+    nav_tile_view *cells;
     nav_marks *marks;
     side sides[2];
     nav_goal_nodes goals;
@@ -113,7 +113,7 @@ static inline bool reach(meeting_search *run, side *own, const side *other, nav_
 
 static inline bool expand(meeting_search *run, side *own, const side *other, nav_node node, const nav_mark *mark)
 {
-    const nav_voxels *voxels = run->cells->voxels;
+    const nav_voxels *voxels = run->cells->map;
     nav_voxel at = nav_voxel_of(voxels, node);
     uint32_t open = nav_voxel_surroundings(run->cells, node);
     uint32_t steps = open == (1 << 27) - 1 ? run->canonical[mark->parent] : nav_open_steps(open);
@@ -151,7 +151,7 @@ static nav_status begin(meeting_search *run, bool together)
     for (const nav_goal_node *each = run->goals.items; each < run->goals.items + run->goals.count; each++)
         if (each->goal == run->goal)
             fits &=
-                reach(run, backward, forward, each->node, nav_voxel_of(run->cells->voxels, each->node), 0, NAV_NO_STEP);
+                reach(run, backward, forward, each->node, nav_voxel_of(run->cells->map, each->node), 0, NAV_NO_STEP);
     return fits ? nav_search_spend(search, run->goals.count) : NAV_NO_MEMORY;
 }
 
@@ -191,7 +191,7 @@ static nav_status meet(meeting_search *run)
 /* Counts the nodes from the meeting back to a side's own end, and lists them `stride` apart if there is a list. */
 static size_t trace(const meeting_search *run, const side *own, nav_node *list, ptrdiff_t stride, double *length)
 {
-    const nav_voxels *voxels = run->cells->voxels;
+    const nav_voxels *voxels = run->cells->map;
     nav_voxel at = nav_voxel_of(voxels, run->meeting);
     for (ptrdiff_t count = 0;; count++) {
         nav_node node = nav_voxel_node(voxels, at.x, at.y, at.z);
@@ -236,7 +236,7 @@ static int32_t least(int32_t a, int32_t b)
 /* Each goal has a search of its own, the nearest first, which the best way so far cuts short. */
 static nav_status try_goals(meeting_search *run)
 {
-    const nav_voxels *voxels = run->cells->voxels;
+    const nav_voxels *voxels = run->cells->map;
     nav_voxel start = nav_voxel_of(voxels, run->search->starts[0]);
     end ends[MOST_GOALS];
     bool waiting[MOST_GOALS] = {false};
@@ -263,18 +263,10 @@ static nav_status try_goals(meeting_search *run)
     }
 }
 
-static bool has_one_cost(const nav_view *view, const nav_voxels *voxels)
-{
-    bool one = voxels->max_cost == view->map->min_cost;
-    for (size_t area = 1; view->area_factors && area <= nav_areas_count(view->map->areas); area++)
-        one &= view->area_factors[area] == 1 || view->area_factors[area] == INFINITY;
-    return one;
-}
-
 bool nav_is_open_space(const nav_view *view)
 {
     const nav_voxels *voxels = nav_voxels_of(view->map);
-    return voxels && voxels->layout.moves == 26 && voxels->map.node_limit < 1U << 31 && has_one_cost(view, voxels);
+    return voxels && voxels->layout.moves == 26 && voxels->map.node_limit < 1U << 31 && view->one_cost;
 }
 
 bool nav_search_suits_open_space(const nav_search *search)
@@ -287,7 +279,7 @@ bool nav_search_suits_open_space(const nav_search *search)
 nav_status nav_search_open_space(nav_search *search)
 {
     nav_view *view = search->view;
-    meeting_search run = {search, nav_voxel_view_of(view), &view->scratch->marks};
+    meeting_search run = {search, nav_tile_view_of(view), &view->scratch->marks};
     run.sides[1].first_mark = view->map->node_limit;
     NAV_TRY(nav_search_begin(search));
     NAV_TRY(nav_goals_list(search->goals, view, &run.goals));

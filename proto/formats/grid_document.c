@@ -91,7 +91,7 @@ static nav_status read_grid(nav_upload *upload, grid_document *grid)
     NAV_TRY(nav_in_member(error, "legend", nav_rows_read_legend(&grid->reader)));
     if (!sized)
         NAV_TRY(nav_in_member(error, "rows", nav_rows_measure(&grid->reader, grid->rows, &grid->size)));
-    nav_grid_layout layout = {grid->size.x, grid->size.y, grid->origin, grid->cell_size, (int)grid->moves};
+    nav_layout layout = {.size = {grid->size.x, grid->size.y}, grid->origin, grid->cell_size, (int)grid->moves};
     NAV_TRY(
         nav_grid_create(&layout, sized ? NULL : paint, grid, &grid->reader.areas, upload->limits, &upload->map, error));
     NAV_TRY(grid->walls ? nav_in_member(error, "walls", add_walls(upload, grid)) : NAV_OK);

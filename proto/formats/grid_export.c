@@ -7,7 +7,7 @@ static void write_walls(nav_writer *out, const nav_grid *grid)
 {
     nav_write(out, ",\"walls\":[");
     for (uint32_t index = 0; index < grid->tiles.count; index++) {
-        const nav_tile *tile = nav_chunks_get(nav_grid_ground(grid), index);
+        const nav_tile *tile = nav_chunks_get(nav_ground_tiles(grid), index);
         for (uint32_t cell = 0; tile && tile->has_walls && cell < NAV_TILE_CELLS; cell++) {
             nav_cell at = nav_grid_cell(grid, index * NAV_TILE_CELLS + cell);
             for (int south = 0; south < 2; south++) {
@@ -23,13 +23,13 @@ static void write_walls(nav_writer *out, const nav_grid *grid)
 
 static nav_status write_rows(nav_rows_writer *rows, const nav_grid *grid, nav_scratch *scratch)
 {
-    NAV_TRY(nav_rows_write_legend(rows, nav_grid_ground(grid), grid->map.areas));
+    NAV_TRY(nav_rows_write_legend(rows, nav_ground_tiles(grid), grid->map.areas));
     nav_write(rows->out, ",\"rows\":[");
     for (int y = 0; y < grid->layout.height && !rows->out->failed; y++) {
         NAV_TRY(nav_scratch_spend(scratch, (size_t)grid->layout.width));
         nav_rows_begin_row(rows);
         for (int x = 0; x < grid->layout.width; x += NAV_TILE)
-            nav_rows_write_cells(rows, nav_chunks_get(nav_grid_ground(grid), nav_grid_tile_index(grid, x, y)),
+            nav_rows_write_cells(rows, nav_chunks_get(nav_ground_tiles(grid), nav_grid_tile_index(grid, x, y)),
                                  nav_cell_in_tile(x, y), (unsigned)nav_grid_tile_size(grid, (nav_cell){x, y}).x);
         nav_rows_end_row(rows);
     }

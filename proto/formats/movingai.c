@@ -9,14 +9,14 @@ static const uint8_t symbols[256] = {
     ['.'] = OPEN, ['G'] = OPEN, ['S'] = OPEN, ['@'] = BLOCKED, ['O'] = BLOCKED, ['T'] = BLOCKED, ['W'] = BLOCKED,
 };
 
-static nav_status read_header(nav_lines *lines, const nav_limits *limits, nav_grid_layout *layout)
+static nav_status read_header(nav_lines *lines, const nav_limits *limits, nav_layout *layout)
 {
     double width = 0, height = 0;
     while (nav_lines_next(lines)) {
         nav_bytes word = nav_lines_word(lines);
         if (nav_word_is(word, "map") && width > 0 && height > 0) {
             NAV_TRY(nav_on_line(lines, nav_limit_check(limits, NAV_LIMIT_CELLS, width * height, lines->error)));
-            *layout = (nav_grid_layout){.width = (int32_t)width, .height = (int32_t)height, .cell_size = 1, .moves = 8};
+            *layout = (nav_layout){.width = (int32_t)width, .height = (int32_t)height, .cell_size = 1, .moves = 8};
             return nav_lines_end(lines);
         }
         if (nav_word_is(word, "width"))
@@ -56,7 +56,7 @@ static nav_status paint(void *context, nav_cell corner, nav_cell size, nav_canva
 nav_status nav_read_movingai(nav_upload *upload)
 {
     nav_lines lines;
-    nav_grid_layout layout = {0};
+    nav_layout layout = {0};
     NAV_TRY(nav_lines_open(&lines, upload->body, upload->error));
     NAV_TRY(read_header(&lines, upload->limits, &layout));
     struct {

@@ -28,7 +28,7 @@ static nav_status read_three(nav_lines *lines, const char *const names[3], doubl
     return nav_lines_end(lines);
 }
 
-static nav_status read_header(nav_lines *lines, const nav_limits *limits, nav_voxel_layout *layout)
+static nav_status read_header(nav_lines *lines, const nav_limits *limits, nav_layout *layout)
 {
     static const char *const names[] = {"the width", "the height", "the depth"};
     double size[3];
@@ -36,7 +36,7 @@ static nav_status read_header(nav_lines *lines, const nav_limits *limits, nav_vo
         return NAV_FAIL_ON_LINE(lines, NAV_MALFORMED, "the file must begin with the line \"voxel W H D\"");
     NAV_TRY(read_three(lines, names, 1, size));
     NAV_TRY(nav_on_line(lines, nav_limit_check(limits, NAV_LIMIT_CELLS, size[0] * size[1] * size[2], lines->error)));
-    *layout = (nav_voxel_layout){{(int32_t)size[0], (int32_t)size[1], (int32_t)size[2]}, .cell_size = 1, .moves = 26};
+    *layout = (nav_layout){.size = {(int32_t)size[0], (int32_t)size[1], (int32_t)size[2]}, .cell_size = 1, .moves = 26};
     return nav_on_line(lines, nav_voxels_check_layout(layout, limits, lines->error));
 }
 
@@ -76,7 +76,7 @@ static nav_status make_brick(void *context, nav_voxel corner, nav_voxel size, co
 nav_status nav_read_movingai3d(nav_upload *upload)
 {
     nav_lines lines;
-    nav_voxel_layout layout;
+    nav_layout layout;
     NAV_TRY(nav_lines_open(&lines, upload->body, upload->error));
     NAV_TRY(read_header(&lines, upload->limits, &layout));
     nav_arena *arena = &upload->scratch->arena;

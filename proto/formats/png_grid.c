@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     double threshold, max_cost;
-    nav_grid_layout layout;
+    nav_layout layout;
     nav_scratch *scratch;
     uint16_t *luminance; /* by row, then column */
 } picture;

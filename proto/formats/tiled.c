@@ -232,7 +232,7 @@ static nav_status measure(reading *run, json_t *document)
     }
     double width = run->span.high.x - run->span.low.x + 1, height = run->span.high.y - run->span.low.y + 1;
     NAV_TRY(nav_limit_check(run->map.in.limits, NAV_LIMIT_CELLS, width * height, run->map.in.error));
-    run->map.layout = (nav_grid_layout){(int32_t)width, (int32_t)height, run->span.low, 1, 8};
+    run->map.layout = (nav_layout){.size = {(int32_t)width, (int32_t)height}, run->span.low, 1, 8};
     return nav_grid_check_layout(&run->map.layout, run->map.in.limits, run->map.in.error);
 }
 

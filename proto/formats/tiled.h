@@ -10,7 +10,7 @@ typedef struct {
     json_t *tilesets;
     nav_point tile_size; /* in pixels */
     bool isometric;
-    nav_grid_layout layout;
+    nav_layout layout;
     bool *blocked;     /* by row, then column; NULL while the map is being measured */
     json_t *obstacles; /* as a world lists them; NULL until there is one */
 } nav_tiled;

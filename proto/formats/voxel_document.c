@@ -70,8 +70,7 @@ static nav_status read_voxels(nav_upload *upload, voxel_document *given)
     if (nav_world_border(&given->world))
         return NAV_FAIL_AT(error, "world", NAV_UNSUPPORTED,
                            "a voxel map's size is its border; give only obstacles and regions");
-    nav_voxel_layout layout = {
-        .origin = given->origin.point, .cell_size = given->cell_size, .moves = (int)given->moves};
+    nav_layout layout = {.origin = given->origin.point, .cell_size = given->cell_size, .moves = (int)given->moves};
     NAV_TRY(nav_in_member(error, "legend", nav_rows_read_legend(&given->reader)));
     if (given->layers)
         NAV_TRY(nav_in_member(error, "layers", measure_layers(given, &layout.size, error)));
@@ -106,7 +105,7 @@ nav_status nav_read_voxel_document(nav_upload *upload, const nav_decoding *in, j
 
 static nav_status write_layers(nav_rows_writer *rows, const nav_voxels *voxels, nav_scratch *scratch)
 {
-    const nav_chunks *ground = nav_voxels_ground(voxels);
+    const nav_chunks *ground = nav_ground_tiles(voxels);
     nav_voxel size = voxels->layout.size;
     NAV_TRY(nav_rows_write_legend(rows, ground, voxels->map.areas));
     nav_write(rows->out, ",\"layers\":[");
@@ -118,7 +117,7 @@ static nav_status write_layers(nav_rows_writer *rows, const nav_voxels *voxels, 
             for (int x = 0; x < size.x; x += NAV_BRICK)
                 nav_rows_write_cells(rows, nav_chunks_get(ground, nav_brick_index(voxels, x, y, z)),
                                      nav_voxel_in_brick(x, y, z),
-                                     (unsigned)nav_brick_size(voxels, (nav_voxel){x, y, z}).x);
+                                     (unsigned)nav_tile_size(voxels, (nav_voxel){x, y, z}).x);
             nav_rows_end_row(rows);
         }
         nav_write(rows->out, "]");
@@ -129,7 +128,7 @@ static nav_status write_layers(nav_rows_writer *rows, const nav_voxels *voxels, 
 
 static bool is_empty_space(const nav_voxels *voxels)
 {
-    const nav_chunks *ground = nav_voxels_ground(voxels);
+    const nav_chunks *ground = nav_ground_tiles(voxels);
     double open = 0;
     for (uint32_t index = 0; index < ground->count; index++) {
         const nav_tile *brick = nav_chunks_get(ground, index);

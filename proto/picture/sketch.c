@@ -11,7 +11,7 @@ static const nav_terrain *grid_terrain(const nav_map *map, int x, int y, int z)
 static const nav_terrain *voxel_terrain(const nav_map *map, int x, int y, int z)
 {
     const nav_voxels *voxels = (const nav_voxels *)map;
-    const nav_tile *brick = nav_chunks_get(&voxels->bricks, nav_brick_index(voxels, x, y, z));
+    const nav_tile *brick = nav_chunks_get(&voxels->tiles, nav_brick_index(voxels, x, y, z));
     bool open = nav_brick_row(brick->open, y, z) >> x % NAV_BRICK & 1;
     return open ? nav_tile_terrain(brick, nav_voxel_in_brick(x, y, z)) : NULL;
 }
@@ -21,7 +21,7 @@ nav_sketch nav_sketch_of(const nav_map *map)
     nav_sketch sketch = {map, NAV_FLAT, .polygons = nav_mesh_of(map), .network = nav_graph_of(map)};
     const nav_grid *grid = nav_grid_of(map);
     if (grid) {
-        nav_grid_layout layout = grid->layout;
+        nav_layout layout = grid->layout;
         sketch = (nav_sketch){map,
                               NAV_FLAT,
                               {layout.width, layout.height, 1},
@@ -31,7 +31,7 @@ nav_sketch nav_sketch_of(const nav_map *map)
                               grid->has_walls ? grid : NULL};
     }
     if (nav_voxels_of(map)) {
-        nav_voxel_layout layout = nav_voxels_of(map)->layout;
+        nav_layout layout = nav_voxels_of(map)->layout;
         sketch = (nav_sketch){map,           NAV_Z_UP,         {layout.size.x, layout.size.y, layout.size.z},
                               layout.origin, layout.cell_size, voxel_terrain};
     }

@@ -169,3 +169,13 @@ def test_generated_nodes_come_in_one_order_however_the_ground_was_cut(server, ge
     graph = server.put({"kind": "graph", "generate": generate, "world": ROOM | {"obstacles": rocks}})
     places = [round(node["pos"][0], 5) for node in graph.export()["nodes"]]
     assert places == sorted(places) and len(places) > 20
+
+
+@pytest.mark.parametrize("document, shape, cell", [
+    ({"kind": "grid", "size": [9, 9]}, {"segment": [[3.5, 2], [3.5, 2.2]]}, [4, 2]),
+    ({"kind": "voxel", "size": [9, 9, 9]}, {"box": [[3.5, 2, 2], [3.5, 2.2, 2.2]]}, [4, 2, 2])])
+def test_changed_holds_the_cell_that_a_thin_obstacle_on_its_edge_blocks(server, document, shape, cell):
+    space = server.put(document)
+    low, high = space.patch({"op": "add_obstacle", "id": "fence", **shape}).ok()["changed"]
+    assert space.path(cell, cell)["reason"] == "start_not_walkable"
+    assert all(first <= at - 0.5 and at + 0.5 <= last for first, at, last in zip(low, cell, high))

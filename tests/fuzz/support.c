@@ -128,7 +128,7 @@ static bool has_same_ground(const nav_map *map, const nav_map *fresh)
     if (!mesh || nav_world_is_empty(&map->world))
         return fresh->node_count == map->node_count;
     double span = nav_distance(map->bounds.low, map->bounds.high);
-    double slivers = (double)(map->node_count + fresh->node_count) * mesh->noise * span * mesh->most_cost;
+    double slivers = (double)(map->node_count + fresh->node_count) * mesh->noise * span * mesh->map.max_cost;
     return fabs(weight_of(mesh) - weight_of(nav_mesh_of(fresh))) <= slivers;
 }
 

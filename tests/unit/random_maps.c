@@ -119,7 +119,7 @@ static nav_status scatter_blocks(void *context, nav_cell corner, nav_cell size, 
 
 nav_map *random_grid(grid_style style)
 {
-    nav_grid_layout layout = {style.width, style.height, .cell_size = 1, .moves = style.moves ? style.moves : 8};
+    nav_layout layout = {.size = {style.width, style.height}, .cell_size = 1, .moves = style.moves ? style.moves : 8};
     nav_map *map = NULL;
     EXPECT_OK(nav_grid_create(&layout, scatter_blocks, &style, NULL, &limits, &map, &error));
     for (int i = 0; style.blocked > 0 && i < style.width * style.height / 200; i++)

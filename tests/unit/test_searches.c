@@ -87,7 +87,7 @@ START_TEST(steps_out_of_a_cell_follow_the_rules_everywhere)
     const nav_grid *grid = nav_grid_of(map);
     nav_view view;
     EXPECT_OK(nav_view_open(&view, map, NULL, &scratch, &error));
-    nav_grid_view *cells = nav_grid_view_of(&view);
+    nav_tile_view *cells = nav_tile_view_of(&view);
     for (nav_node node = 0; (node = map->kind->next_node(&view, node)) != NAV_NO_NODE; node++) {
         nav_cell at = nav_grid_cell(grid, node);
         size_t count = 0;

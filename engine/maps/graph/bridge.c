@@ -105,12 +105,19 @@ static nav_status place_nodes(nav_draft *draft, const nav_edit *edit, const nav_
 
 static nav_status check_given_ends(nav_lookout *lookout, const nav_place *ends, nav_error *error)
 {
-    int dimensions = lookout->draft->map->dimensions;
-    if (ends[0].dimensions != dimensions || ends[1].dimensions != dimensions)
-        return NAV_FAIL_AT(error, "bridge_points", NAV_INVALID, "a point on this map has %d coordinates", dimensions);
+    for (int end = 0; end < 2; end++)
+        NAV_TRY(nav_in_member(error, "bridge_points",
+                              nav_map_check_point(lookout->draft->map, ends[end].dimensions, error)));
     if (!nav_lookout_is_clear(lookout, ends[0].point, ends[1].point))
         return NAV_FAIL_AT(error, "bridge_points", NAV_INVALID, "do not see each other, even without the obstacle");
     return NAV_OK;
+}
+
+/* In three dimensions only the nodes and arcs that it covers say where it is. */
+static void note_obstacle(nav_draft *draft, const nav_overlay *obstacle)
+{
+    if (draft->map->dimensions == 2)
+        nav_box_include_box(&draft->changed, nav_overlay_box(&draft->map->world, obstacle));
 }
 
 nav_status nav_graph_edit_obstacle(nav_draft *draft, const nav_edit *edit, nav_error *error)
@@ -120,7 +127,7 @@ nav_status nav_graph_edit_obstacle(nav_draft *draft, const nav_edit *edit, nav_e
     plain.bridge = false;
     plain.bridge_points = (nav_places){0};
     if (!wall || (!edit->bridge && !edit->bridge_points.count))
-        return nav_edit_world(draft, &plain, error);
+        return nav_edit_world(draft, &plain, note_obstacle, error);
 
     doorsteps open = {0};
     nav_lookout lookout;
@@ -128,7 +135,7 @@ nav_status nav_graph_edit_obstacle(nav_draft *draft, const nav_edit *edit, nav_e
     if (status == NAV_OK && !edit->bridge_points.count)
         find_doorsteps(&lookout, &wall->shape, &open);
     NAV_TRY(nav_lookout_finish(&lookout, status));
-    NAV_TRY(nav_edit_world(draft, &plain, error));
+    NAV_TRY(nav_edit_world(draft, &plain, note_obstacle, error));
 
     nav_place found[2] = {{.dimensions = draft->map->dimensions}, {.dimensions = draft->map->dimensions}};
     const nav_place *ends = edit->bridge_points.count ? edit->bridge_points.items : found;

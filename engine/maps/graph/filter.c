@@ -16,8 +16,6 @@ static nav_status add_avoided(const nav_graph *graph, const nav_avoided *avoided
         return nav_graph_require(graph, avoided->node, "node", &state->avoided[state->avoided_count++], error);
     if (graph->map.dimensions == 0)
         return NAV_FAIL(error, NAV_UNSUPPORTED, "this graph's nodes have no positions; avoid {\"node\":id}");
-    if (graph->map.dimensions == 2 && !isinf(avoided->shape.low_height))
-        return NAV_FAIL_AT(error, "heights", NAV_UNSUPPORTED, "this graph is flat");
     return NAV_OK;
 }
 

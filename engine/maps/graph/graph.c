@@ -188,10 +188,12 @@ static nav_spot locate(nav_view *view, nav_point point)
     return nav_view_nearest(view, point, INFINITY);
 }
 
-static bool strikes(const nav_map *map, nav_point hit, nav_point target)
+static bool strikes(nav_view *view, nav_point hit, nav_point target)
 {
-    const nav_map *ground = &((const nav_graph *)map)->ground->map;
-    return ground->kind->strikes(ground, hit, target);
+    nav_view *ground = nav_graph_ground_view(view);
+    bool struck = ground->map->kind->strikes(ground, hit, target);
+    nav_view_fail(view, ground->status);
+    return struck;
 }
 
 #define NETWORK                                                                                                        \

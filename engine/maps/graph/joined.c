@@ -118,10 +118,12 @@ static double line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *h
     return cost;
 }
 
-static bool strikes(const nav_map *map, nav_point hit, nav_point target)
+static bool strikes(nav_view *view, nav_point hit, nav_point target)
 {
-    const nav_map *inner = ((const joined_graph *)map)->inner->map;
-    return inner->kind->strikes(inner, hit, target);
+    nav_view *inner = ((const joined_graph *)view->map)->inner;
+    bool struck = inner->map->kind->strikes(inner, hit, target);
+    nav_view_fail(view, inner->status);
+    return struck;
 }
 
 /* Only what a search and the shaping of its path use. */

@@ -114,8 +114,7 @@ static nav_status find_roads(mapping *run, const nav_limits *limits, nav_point_l
     nav_voronoi_edges(&shop, (nav_points){run->sites.items, run->sites.count}, &run->edges);
     NAV_TRY(nav_workshop_finish(&shop, error));
     for (size_t i = 0; i < run->edges.count && ground->status == NAV_OK; i += 2) {
-        const nav_point back = nav_minus((nav_point){0, 0, 0}, origin);
-        const nav_point edge[2] = {nav_minus(run->edges.items[i], back), nav_minus(run->edges.items[i + 1], back)};
+        const nav_point edge[2] = {nav_plus(run->edges.items[i], origin), nav_plus(run->edges.items[i + 1], origin)};
         bool on_ground = true;
         for (int end = 0; end < 2; end++)
             on_ground = on_ground && nav_view_nearest(ground, edge[end], 0).node != NAV_NO_NODE;

@@ -4,7 +4,7 @@
 /* Which bitmap of a tile stands in the way, and where in its cell that lies. */
 typedef enum { BLOCKED_CELLS, EAST_WALLS, SOUTH_WALLS } hindrance;
 
-static inline uint64_t word_of(nav_grid_view *cells, hindrance what, int x, int y)
+static inline uint64_t word_of(nav_tile_view *cells, hindrance what, int x, int y)
 {
     const nav_tile *tile = nav_grid_view_tile(cells, x, y);
     unsigned row = y % (unsigned)NAV_TILE;
@@ -14,7 +14,7 @@ static inline uint64_t word_of(nav_grid_view *cells, hindrance what, int x, int 
 }
 
 /* Along a row, from `x` to the nearest of them; `reach` or more if none is nearer than that. */
-static double gap_in_row(nav_grid_view *cells, hindrance what, double x, int y, double reach)
+static double gap_in_row(nav_tile_view *cells, hindrance what, double x, int y, double reach)
 {
     double half = what == EAST_WALLS ? 0 : 0.5, gap = reach;
     x -= what == EAST_WALLS ? 0.5 : 0;
@@ -31,7 +31,7 @@ static double gap_in_row(nav_grid_view *cells, hindrance what, double x, int y, 
 }
 
 /* In cells, from the point's own row outwards. */
-static double nearest_of(nav_grid_view *cells, hindrance what, nav_point at, double nearest)
+static double nearest_of(nav_tile_view *cells, hindrance what, nav_point at, double nearest)
 {
     double half = what == SOUTH_WALLS ? 0 : 0.5, y = at.y - (what == SOUTH_WALLS ? 0.5 : 0),
            squared = nearest * nearest;
@@ -50,15 +50,15 @@ static double nearest_of(nav_grid_view *cells, hindrance what, nav_point at, dou
 
 double nav_grid_clearance(nav_view *view, nav_point point, double within)
 {
-    nav_grid_view *cells = nav_grid_view_of(view);
-    const nav_grid_layout *layout = &cells->grid->layout;
-    nav_point at = nav_grid_to_cells(cells->grid, point);
+    nav_tile_view *cells = nav_tile_view_of(view);
+    const nav_layout *layout = &cells->map->layout;
+    nav_point at = nav_grid_to_cells(cells->map, point);
     double to_border = nav_min(nav_min(at.x, at.y) + 0.5, nav_min(layout->width - at.x, layout->height - at.y) - 0.5);
     double nearest = nav_min(within / layout->cell_size, to_border);
     if (nearest <= 0 || !nav_view_spend(view, 2 + (size_t)(nearest * (2 + nearest / 16))))
         return 0;
     nearest = nearest_of(cells, BLOCKED_CELLS, at, nearest);
-    if (cells->grid->has_walls)
+    if (cells->map->has_walls)
         nearest = nearest_of(cells, SOUTH_WALLS, at, nearest_of(cells, EAST_WALLS, at, nearest));
     return nearest * layout->cell_size;
 }

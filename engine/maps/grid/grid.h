@@ -1,27 +1,9 @@
-/* A grid of square cells. A node's number is its tile's, then its row and column in the tile. */
+/* A grid of square cells. These are the functions of tile_map.h in two dimensions, for the searches. */
 #pragma once
 
-#include "engine/maps/edit.h"
-#include "engine/maps/tiles/components.h"
+#include "engine/maps/tiles/tile_map.h"
 
-typedef struct {
-    int32_t width, height;
-    nav_point origin; /* the centre of cell (0, 0) */
-    double cell_size;
-    int moves; /* 4 or 8 */
-} nav_grid_layout;
-
-typedef struct {
-    nav_map map;
-    nav_grid_layout layout;
-    int32_t tiles_across, tiles_down;
-    int tile_row_shift; /* rows of tiles are padded to a power of two with NULL */
-    double max_cost;
-    bool has_walls;
-    nav_chunks tiles;
-    nav_chunks ground; /* the tiles under the world; empty while there is none, when `tiles` are the ground */
-    const nav_components *components;
-} nav_grid;
+typedef nav_tile_map nav_grid;
 
 extern const nav_map_kind nav_grid_kind;
 
@@ -32,21 +14,16 @@ extern const nav_map_kind nav_grid_kind;
 typedef nav_status nav_grid_painter(void *context, nav_cell corner, nav_cell size, nav_canvas *canvas,
                                     nav_error *error);
 
-/* Refuses a layout that is past the limits, before anything is allocated for it. */
-nav_status nav_grid_check_layout(const nav_grid_layout *layout, const nav_limits *limits, nav_error *error);
+/* Refuses a layout that is past the limits, before anything is allocated for it. Its depth is not read. */
+nav_status nav_grid_check_layout(const nav_layout *layout, const nav_limits *limits, nav_error *error);
 /* Without a painter all cells are open at cost 1. The painter may add to *areas as it goes. */
-nav_status nav_grid_create(const nav_grid_layout *layout, nav_grid_painter *paint, void *context,
+nav_status nav_grid_create(const nav_layout *layout, nav_grid_painter *paint, void *context,
                            const nav_areas *const *areas, const nav_limits *limits, nav_map **map, nav_error *error);
 
 /* NULL if the map is of another kind. */
 static inline const nav_grid *nav_grid_of(const nav_map *map)
 {
     return map->kind == &nav_grid_kind ? (const nav_grid *)map : NULL;
-}
-
-static inline const nav_chunks *nav_grid_ground(const nav_grid *grid)
-{
-    return grid->ground.count ? &grid->ground : &grid->tiles;
 }
 
 static inline bool nav_grid_holds(const nav_grid *grid, int x, int y)
@@ -57,7 +34,7 @@ static inline bool nav_grid_holds(const nav_grid *grid, int x, int y)
 /* For a cell inside the grid, as are the next two. */
 static inline uint32_t nav_grid_tile_index(const nav_grid *grid, int x, int y)
 {
-    return (uint32_t)y >> NAV_TILE_SHIFT << grid->tile_row_shift | (uint32_t)x >> NAV_TILE_SHIFT;
+    return (uint32_t)y >> NAV_TILE_SHIFT << grid->row_shift | (uint32_t)x >> NAV_TILE_SHIFT;
 }
 
 static inline const nav_tile *nav_grid_tile(const nav_grid *grid, int x, int y)
@@ -73,8 +50,8 @@ static inline nav_node nav_grid_node(const nav_grid *grid, int x, int y)
 static inline nav_cell nav_grid_cell(const nav_grid *grid, nav_node node)
 {
     uint32_t tile = node / NAV_TILE_CELLS;
-    return (nav_cell){(int32_t)((tile & ((1U << grid->tile_row_shift) - 1)) * NAV_TILE + node % NAV_TILE),
-                      (int32_t)((tile >> grid->tile_row_shift) * NAV_TILE + node / NAV_TILE % NAV_TILE)};
+    return (nav_cell){(int32_t)((tile & ((1U << grid->row_shift) - 1)) * NAV_TILE + node % NAV_TILE),
+                      (int32_t)((tile >> grid->row_shift) * NAV_TILE + node / NAV_TILE % NAV_TILE)};
 }
 
 static inline nav_cell nav_grid_tile_corner(const nav_grid *grid, uint32_t tile)
@@ -92,13 +69,13 @@ static inline nav_cell nav_grid_tile_size(const nav_grid *grid, nav_cell corner)
 /* Cell coordinates put the centre of cell (x, y) at (x, y). */
 static inline nav_point nav_grid_to_world(const nav_grid *grid, double x, double y)
 {
-    const nav_grid_layout *layout = &grid->layout;
+    const nav_layout *layout = &grid->layout;
     return (nav_point){layout->origin.x + x * layout->cell_size, layout->origin.y + y * layout->cell_size, 0};
 }
 
 static inline nav_point nav_grid_to_cells(const nav_grid *grid, nav_point point)
 {
-    const nav_grid_layout *layout = &grid->layout;
+    const nav_layout *layout = &grid->layout;
     return (nav_point){(point.x - layout->origin.x) / layout->cell_size,
                        (point.y - layout->origin.y) / layout->cell_size, 0};
 }

@@ -1,12 +1,9 @@
 engine_sources += files(
+  'agent.c',
   'clearance.c',
-  'components.c',
-  'edit.c',
-  'filter.c',
   'grid.c',
-  'locate.c',
   'save.c',
   'sight.c',
   'steps.c',
-  'world.c',
+  'walls.c',
 )

@@ -11,7 +11,7 @@ void nav_grid_save(const nav_map *map, nav_sink *sink)
     nav_sink_f64(sink, grid->layout.cell_size);
     nav_sink_u32(sink, (uint32_t)grid->layout.moves);
     nav_areas_save(map->areas, sink);
-    const nav_chunks *ground = nav_grid_ground(grid);
+    const nav_chunks *ground = nav_ground_tiles(grid);
     for (uint32_t index = 0; index < ground->count; index++)
         if (nav_chunks_get(ground, index))
             nav_tile_save(nav_chunks_get(ground, index), sink);
@@ -33,7 +33,7 @@ static nav_status load_tile(void *context, nav_cell corner, nav_cell size, nav_c
 
 nav_status nav_grid_load(nav_source *source, nav_map **map)
 {
-    nav_grid_layout layout = {0};
+    nav_layout layout = {0};
     layout.width = (int32_t)nav_source_u32(source, INT32_MAX);
     layout.height = (int32_t)nav_source_u32(source, INT32_MAX);
     layout.origin.x = nav_source_f64(source, -1e12, 1e12);

@@ -14,7 +14,7 @@ static double stopped(stop *where, double share, int dx, int dy)
 }
 
 /* The mean cost along the line. `beside` is a step to a neighbour that must be open all the way, or no step. */
-static double walk(nav_grid_view *cells, nav_axis x, nav_axis y, double corner_margin, nav_cell beside, stop *where)
+static double walk(nav_tile_view *cells, nav_axis x, nav_axis y, double corner_margin, nav_cell beside, stop *where)
 {
     double share = 0, mean = 0;
     for (int dx = 0, dy = 0;; x.cell += dx, y.cell += dy) {
@@ -40,11 +40,10 @@ static double walk(nav_grid_view *cells, nav_axis x, nav_axis y, double corner_m
     }
 }
 
-static double mean_cost(nav_grid_view *cells, nav_axis x, nav_axis y, double noise, double length, stop *where)
+static double mean_cost(nav_tile_view *cells, nav_axis x, nav_axis y, double noise, double length, stop *where)
 {
     /* A point on a wall belongs to the cell after it, so a line from there into the cell before goes through. */
-    int own_x = nav_cell_at(x.start, cells->grid->layout.width),
-        own_y = nav_cell_at(y.start, cells->grid->layout.height);
+    int own_x = nav_cell_at(x.start, cells->map->layout.width), own_y = nav_cell_at(y.start, cells->map->layout.height);
     if (own_x > x.cell && nav_grid_is_open(cells, own_x, y.cell) && nav_grid_has_wall(cells, x.cell, y.cell, 1, 0))
         return stopped(where, 0, -1, 0);
     if (own_y > y.cell && nav_grid_is_open(cells, x.cell, own_y) && nav_grid_has_wall(cells, x.cell, y.cell, 0, 1))
@@ -69,9 +68,9 @@ static double mean_cost(nav_grid_view *cells, nav_axis x, nav_axis y, double noi
 
 double nav_grid_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit)
 {
-    nav_grid_view *cells = nav_grid_view_of(view);
-    const nav_grid_layout *layout = &cells->grid->layout;
-    nav_point a = nav_grid_to_cells(cells->grid, from), b = nav_grid_to_cells(cells->grid, to);
+    nav_tile_view *cells = nav_tile_view_of(view);
+    const nav_layout *layout = &cells->map->layout;
+    nav_point a = nav_grid_to_cells(cells->map, from), b = nav_grid_to_cells(cells->map, to);
     double noise = 1e-9 + 1e-15 * (fabs(from.x) + fabs(from.y)) / layout->cell_size;
     nav_axis x = nav_axis_follow(a.x + 0.5, b.x + 0.5, noise, layout->width);
     nav_axis y = nav_axis_follow(a.y + 0.5, b.y + 0.5, noise, layout->height);

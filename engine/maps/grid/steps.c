@@ -10,9 +10,9 @@ static inline double step_cost(int step, double cell_size, double both_costs)
 }
 
 /* Looks each neighbour up once, unless there are walls to ask about too. */
-static nav_arcs arcs_anywhere(nav_grid_view *cells, nav_node node)
+static nav_arcs arcs_anywhere(nav_tile_view *cells, nav_node node)
 {
-    const nav_grid *grid = cells->grid;
+    const nav_grid *grid = cells->map;
     nav_cell at = nav_grid_cell(grid, node);
     double here = nav_grid_cost(cells, at.x, at.y);
     size_t count = 0;
@@ -49,15 +49,15 @@ static inline nav_node neighbour_in_tile(nav_node node, int step)
 
 nav_arcs nav_grid_arcs(nav_view *view, nav_node node)
 {
-    nav_grid_view *cells = nav_grid_view_of(view);
-    const nav_tile *tile = nav_grid_view_tile_at(cells, node / NAV_TILE_CELLS);
+    nav_tile_view *cells = nav_tile_view_of(view);
+    const nav_tile *tile = nav_view_tile(cells, node / NAV_TILE_CELLS);
     unsigned x = node % NAV_TILE, y = node / NAV_TILE % NAV_TILE;
     if (x - 1 >= NAV_TILE - 2 || y - 1 >= NAV_TILE - 2 || tile->has_walls)
         return arcs_anywhere(cells, node);
 
     unsigned open = open_steps(tile->open[y - 1] >> (x - 1), tile->open[y] >> (x - 1), tile->open[y + 1] >> (x - 1));
-    open &= (1U << cells->grid->layout.moves) - 1;
-    double size = cells->grid->layout.cell_size, here = nav_tile_terrain(tile, node % NAV_TILE_CELLS)->cost;
+    open &= (1U << cells->map->layout.moves) - 1;
+    double size = cells->map->layout.cell_size, here = nav_tile_terrain(tile, node % NAV_TILE_CELLS)->cost;
     if (open == 0xFF && !tile->terrain_of) { /* open ground, which is most of most maps */
 #pragma GCC unroll 8
         for (int i = 0; i < 8; i++)

@@ -97,7 +97,7 @@ nav_spot nav_mesh_snap_aside(nav_view *view, nav_point point, double snap);
 void nav_mesh_visit_near(nav_view *view, nav_point point, double radius, nav_visitor *visit, void *context);
 double nav_mesh_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit);
 bool nav_mesh_can_walk(nav_view *view, nav_point from, nav_point to);
-bool nav_mesh_strikes(const nav_map *map, nav_point hit, nav_point target);
+bool nav_mesh_strikes(nav_view *view, nav_point hit, nav_point target);
 double nav_mesh_clearance(nav_view *view, nav_point point, double within);
 
 typedef struct {

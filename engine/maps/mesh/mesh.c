@@ -98,34 +98,28 @@ static bool is_on_ground(const nav_mesh *mesh, nav_point point)
     return mesh->tile_tree && nav_mesh_locate(&view, point).node != NAV_NO_NODE;
 }
 
-/* A shape is drawn in the plan, so on a 3D mesh it takes the mesh to say what box it changes. */
-static void note_change(nav_draft *draft, const nav_edit *edit)
+/* A shape is drawn in the plan, so it takes the mesh to say what heights it changes. */
+static void note_change(nav_draft *draft, const nav_overlay *overlay)
 {
     const nav_mesh *mesh = (const nav_mesh *)draft->map;
-    const nav_overlay *overlay = nav_world_find(&mesh->map.world, nav_edited_overlay(edit->op), edit->id);
-    if (!overlay || mesh->up == NAV_FLAT)
-        return;
     if (overlay->type == NAV_LINK) {
         nav_box_include(&draft->changed, overlay->shape.points[0]);
         nav_box_include(&draft->changed, overlay->shape.points[1]);
         return;
     }
-    double lowest = nav_mesh_turn(mesh, mesh->map.bounds.low).z, highest = nav_mesh_turn(mesh, mesh->map.bounds.high).z;
-    nav_box box = nav_rect_box(nav_rect_grown(nav_rect_of(overlay->shape.bounds),
-                                              overlay->type == NAV_OBSTACLE ? mesh->map.world.agent_radius : 0));
-    box.low.z = nav_clamp(overlay->shape.low_height, lowest, highest);
-    box.high.z = nav_clamp(overlay->shape.high_height, lowest, highest);
-    box = (nav_box){nav_mesh_turn(mesh, box.low), nav_mesh_turn(mesh, box.high)};
-    nav_box_include(&draft->changed, box.low);
-    nav_box_include(&draft->changed, box.high);
+    nav_box box = nav_overlay_box(&mesh->map.world, overlay);
+    if (mesh->up != NAV_FLAT) {
+        double lowest = nav_mesh_turn(mesh, mesh->map.bounds.low).z,
+               highest = nav_mesh_turn(mesh, mesh->map.bounds.high).z;
+        box.low.z = nav_clamp(overlay->shape.low_height, lowest, highest);
+        box.high.z = nav_clamp(overlay->shape.high_height, lowest, highest);
+    }
+    nav_box_include_box(&draft->changed, (nav_box){nav_mesh_turn(mesh, box.low), nav_mesh_turn(mesh, box.high)});
 }
 
 static nav_status edit_overlay(nav_draft *draft, const nav_edit *edit, nav_error *error)
 {
-    note_change(draft, edit);
-    NAV_TRY(nav_edit_world(draft, edit, error));
-    note_change(draft, edit);
-    return NAV_OK;
+    return nav_edit_world(draft, edit, note_change, error);
 }
 
 static nav_status edit_link(nav_draft *draft, const nav_edit *edit, nav_error *error)
@@ -152,17 +146,9 @@ static nav_status open_view(nav_view *view, nav_error *error)
 {
     if (view->filter->avoid.count)
         return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "cannot be part of a view of a %s", view->map->kind->name);
-    view->state = nav_arena_zeroed(&view->scratch->arena, 1, sizeof(nav_mesh_view));
-    return view->state ? NAV_OK : NAV_NO_MEMORY;
-}
-
-bool nav_mesh_has_one_cost(const nav_view *view)
-{
-    const nav_mesh *mesh = (const nav_mesh *)view->map;
-    bool one_cost = mesh->least_cost == mesh->most_cost;
-    for (size_t area = 1; view->area_factors && area <= nav_areas_count(mesh->map.areas); area++)
-        one_cost &= view->area_factors[area] == 1 || view->area_factors[area] == INFINITY;
-    return one_cost;
+    view->one_cost = ((const nav_mesh *)view->map)->least_cost == view->map->max_cost && !view->reweighed;
+    view->state = nav_view_alloc(view, 1, sizeof(nav_mesh_view));
+    return view->status;
 }
 
 static bool is_walkable(nav_view *view, nav_node node)
@@ -237,5 +223,5 @@ const nav_map_kind nav_mesh_kind = {
 const nav_map_kind nav_quadtree_kind = {
     .name = "quadtree",
     GROUND_OF_POLYGONS,
-    .apply = {NAV_APPLY_OBSTACLES(nav_edit_world), NAV_APPLY_REGIONS(nav_edit_world)},
+    .apply = {NAV_APPLY_OBSTACLES(edit_overlay), NAV_APPLY_REGIONS(edit_overlay)},
 };

@@ -97,10 +97,10 @@ struct nav_mesh_parts {
 typedef struct {
     nav_map map;
     nav_up up;
-    size_t degenerate_faces;      /* that it was given, and dropped */
-    double cell_size;             /* a quadtree's smallest leaf */
-    double noise;                 /* points that are nearer than this are one */
-    double least_cost, most_cost; /* of the ground */
+    size_t degenerate_faces; /* that it was given, and dropped */
+    double cell_size;        /* a quadtree's smallest leaf */
+    double noise;            /* points that are nearer than this are one */
+    double least_cost;       /* of the ground; a link can bring the map's min_cost below it */
     int tile_shift;
     size_t crowd; /* the most obstacles and regions that a tile had when the tiles were laid out */
     const nav_box_tree *tile_tree;
@@ -202,8 +202,6 @@ static inline bool nav_mesh_is_open(const nav_view *view, nav_node node)
            (!view->narrowed || nav_polygon_cost(view, nav_mesh_polygon((const nav_mesh *)view->map, node)) < INFINITY);
 }
 
-/* Whether all that the view leaves open has one cost. */
-bool nav_mesh_has_one_cost(const nav_view *view);
 nav_jumps nav_mesh_jumps(const nav_mesh *mesh);
 /* The links that start in a polygon. */
 nav_jumps nav_mesh_jumps_from(const nav_mesh *mesh, nav_node node);

@@ -117,7 +117,7 @@ static nav_status count_up(nav_mesh *mesh, nav_scratch *scratch)
     nav_tally tally = nav_chunks_tally(&mesh->tiles, add_tile);
     mesh->map.node_count = tally.walkable;
     mesh->map.min_cost = mesh->least_cost = tally.walkable ? tally.min_cost : 1;
-    mesh->most_cost = tally.walkable ? tally.max_cost : 1;
+    mesh->map.max_cost = tally.walkable ? tally.max_cost : 1;
     size_t ground_bytes = nav_chunks_tally(&mesh->ground, NULL).bytes,
            cut_bytes = nav_chunks_tally(&mesh->cut, NULL).bytes;
     if (!mesh->parts)

@@ -232,20 +232,17 @@ double nav_mesh_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit 
         *hit = line.count ? nav_ray_hit(&line) : (nav_hit){from};
         return INFINITY;
     }
-    return line.length *
-           (!view->area_factors && mesh->least_cost == mesh->most_cost ? mesh->least_cost : mean_cost(&line));
+    return line.length * (view->one_cost ? mesh->least_cost : mean_cost(&line));
 }
 
 /* The line has struck the target's own obstacle if there is no open ground between. */
-bool nav_mesh_strikes(const nav_map *map, nav_point hit, nav_point target)
+bool nav_mesh_strikes(nav_view *view, nav_point hit, nav_point target)
 {
-    const nav_mesh *mesh = (const nav_mesh *)map;
-    nav_scratch scratch = {0};
-    nav_view view = {.map = map, .scratch = &scratch, .snap_height = NAV_SNAP_HEIGHT};
+    const nav_mesh *mesh = (const nav_mesh *)view->map;
     double left = nav_distance(hit, target), least_step = nav_max(left / 256, nav_mesh_thinnest(mesh));
-    for (double gone = least_step; gone < left;) {
+    for (double gone = least_step; gone < left && view->status == NAV_OK;) {
         nav_point at = nav_between(hit, target, gone / left);
-        nav_spot ground = nav_mesh_find_floor(&view, at, left, 1e9);
+        nav_spot ground = nav_mesh_find_floor(view, at, left, 1e9);
         double clearance = nav_distance(nav_mesh_plan(mesh, ground.point), nav_mesh_plan(mesh, at));
         if (ground.node != NAV_NO_NODE && clearance == 0)
             return false;

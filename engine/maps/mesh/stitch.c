@@ -20,7 +20,7 @@ static nav_status move_ring(stitching *run, const nav_point *points, size_t coun
     if (!NAV_RESERVE(&run->ring, count))
         return NAV_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
-        nav_point at = {points[i].x + offset.x, points[i].y + offset.y, points[i].z + offset.z};
+        nav_point at = nav_plus(points[i], offset);
         double size = nav_max(fabs(at.x), nav_max(fabs(at.y), fabs(at.z)));
         NAV_TRY(
             nav_in_member(run->error, "offset", nav_limit_check(run->limits, NAV_LIMIT_MAGNITUDE, size, run->error)));
@@ -90,9 +90,9 @@ static nav_status check_part(const nav_stitched *part, const nav_map *first, nav
     if (map->world.agent_radius != first->world.agent_radius)
         return NAV_FAIL_AT(error, "map", NAV_INVALID, "has an agent_radius of %g, and the first has %g",
                            map->world.agent_radius, first->world.agent_radius);
-    if (part->offset.dimensions && part->offset.dimensions != map->dimensions)
-        return NAV_FAIL_AT(error, "offset", NAV_INVALID, "a point on this map has %d coordinates", map->dimensions);
-    return NAV_OK;
+    return part->offset.dimensions
+               ? nav_in_member(error, "offset", nav_map_check_point(map, part->offset.dimensions, error))
+               : NAV_OK;
 }
 
 static nav_status add_part(stitching *run, const nav_stitched *parts, size_t index)

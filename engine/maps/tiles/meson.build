@@ -1,8 +1,15 @@
 engine_sources += files(
+  'brush.c',
   'components.c',
+  'draft.c',
   'easels.c',
   'filter.c',
+  'locate.c',
+  'passages.c',
+  'raster.c',
   'regions.c',
   'save.c',
   'tile.c',
+  'tile_map.c',
+  'world.c',
 )

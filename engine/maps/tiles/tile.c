@@ -102,21 +102,17 @@ static nav_tile *pack(const nav_canvas *canvas, const uint64_t *row_ends, nav_re
     terrain_list list;
     list_terrains(canvas, &list);
     nav_tile head = nav_solid_tile;
-    head.east_walls = row_ends ? row_ends : no_walls;
-    unsigned run_count = 0;
-    for (int y = 0; y < NAV_TILE; y++) {
-        head.first_run[y] = (uint16_t)run_count;
-        run_count +=
-            (unsigned)__builtin_popcountll(nav_run_starts(canvas->open, row_ends ? row_ends : canvas->east_walls, y));
-        head.has_walls |= !row_ends && (canvas->east_walls[y] || canvas->south_walls[y]);
-    }
+    for (int y = 0; !row_ends && y < NAV_TILE; y++)
+        head.has_walls |= canvas->east_walls[y] || canvas->south_walls[y];
+    head.east_walls = row_ends ? row_ends : head.has_walls ? canvas->east_walls : no_walls;
+    memcpy(head.open, canvas->open, sizeof(nav_bitmap));
+    unsigned run_count = nav_tile_number_runs(&head);
     nav_tile *tile = nav_chunk_create(sizeof head + list.count * sizeof(nav_terrain) +
                                       (head.has_walls ? 2 * sizeof(nav_bitmap) : 0) +
                                       (list.count > 1 ? sizeof list.of_cell : 0) + run_count * sizeof(uint16_t));
     if (!tile)
         return NULL;
     memcpy(&tile->chunk + 1, &head.chunk + 1, sizeof head - sizeof head.chunk);
-    memcpy(tile->open, canvas->open, sizeof(nav_bitmap));
     char *end = (char *)(tile + 1);
     nav_terrain *terrains = append(&end, NULL, list.count * sizeof *terrains);
     for (unsigned i = 0; i < list.count; i++)
@@ -130,7 +126,6 @@ static nav_tile *pack(const nav_canvas *canvas, const uint64_t *row_ends, nav_re
     if (list.count > 1)
         tile->terrain_of = append(&end, list.of_cell, sizeof list.of_cell);
     uint16_t *regions = append(&end, NULL, run_count * sizeof *regions);
-    tile->region_of_run = regions;
     find_regions(tile, regions, run_count);
     nav_tile_measure(tile);
     return tile;

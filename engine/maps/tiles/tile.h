@@ -49,8 +49,7 @@ nav_tile *nav_brick_pack(const nav_canvas *canvas);
 bool nav_tile_equal(const nav_tile *a, const nav_tile *b);
 /* Brings open_by_column, open_count, min_cost and max_cost into line with `open` and the terrains. */
 void nav_tile_measure(nav_tile *tile);
-/* For an open cell. */
-uint16_t nav_tile_region(const nav_tile *tile, int x, int y);
+
 /* For nav_chunks_tally; it flags the tiles with walls. */
 void nav_tile_tally(const void *chunk, nav_tally *tally);
 
@@ -69,6 +68,12 @@ static inline uint64_t nav_bit_span(int64_t first, int64_t last)
     if (first > last || first >= NAV_TILE || last < 0)
         return 0;
     return (first <= 0 ? ~0ULL : ~0ULL << first) & (last >= NAV_TILE - 1 ? ~0ULL : ~0ULL >> (NAV_TILE - 1 - last));
+}
+
+/* Sets `count` bits from cell `first` on, all of which lie in one word. */
+static inline void nav_bitmap_mark(uint64_t *bitmap, unsigned first, unsigned count)
+{
+    bitmap[first / NAV_TILE] |= nav_bit_span(first % NAV_TILE, first % NAV_TILE + count - 1);
 }
 
 static inline unsigned nav_cell_in_tile(int x, int y)
@@ -92,12 +97,4 @@ static inline void nav_canvas_set(nav_canvas *canvas, unsigned cell, bool open, 
     *word = open ? *word | bit : *word & ~bit;
     canvas->cost[cell] = terrain.cost;
     canvas->area[cell] = terrain.area;
-}
-
-/* For a map whose coordinates reach `furthest` from 0. */
-static inline nav_status nav_check_cell_size(double cell_size, double furthest, nav_error *error)
-{
-    if (cell_size < 1e-5 || cell_size < furthest * 1e-11)
-        return NAV_FAIL_AT(error, "cell_size", NAV_INVALID, "is too small to tell cells apart in answers");
-    return NAV_OK;
 }

@@ -1,11 +1,7 @@
 engine_sources += files(
-  'components.c',
-  'edit.c',
-  'filter.c',
-  'locate.c',
+  'agent.c',
   'save.c',
   'sight.c',
   'steps.c',
   'voxel.c',
-  'world.c',
 )

@@ -21,7 +21,7 @@ static void save_bricks(const nav_chunks *bricks, nav_sink *sink)
 void nav_voxels_save(const nav_map *map, nav_sink *sink)
 {
     const nav_voxels *voxels = (const nav_voxels *)map;
-    const nav_voxel_layout *layout = &voxels->layout;
+    const nav_layout *layout = &voxels->layout;
     nav_sink_u32(sink, (uint32_t)layout->size.x);
     nav_sink_u32(sink, (uint32_t)layout->size.y);
     nav_sink_u32(sink, (uint32_t)layout->size.z);
@@ -31,7 +31,7 @@ void nav_voxels_save(const nav_map *map, nav_sink *sink)
     nav_sink_f64(sink, layout->cell_size);
     nav_sink_u32(sink, (uint32_t)layout->moves);
     nav_areas_save(map->areas, sink);
-    save_bricks(nav_voxels_ground(voxels), sink);
+    save_bricks(nav_ground_tiles(voxels), sink);
 }
 
 typedef struct {
@@ -70,7 +70,7 @@ static nav_status load_brick(void *context, nav_voxel corner, nav_voxel size, co
 
 nav_status nav_voxels_load(nav_source *source, nav_map **map)
 {
-    nav_voxel_layout layout = {0};
+    nav_layout layout = {0};
     layout.size.x = (int32_t)nav_source_u32(source, INT32_MAX);
     layout.size.y = (int32_t)nav_source_u32(source, INT32_MAX);
     layout.size.z = (int32_t)nav_source_u32(source, INT32_MAX);

@@ -4,7 +4,7 @@
 
 /* Sets of axes are bits: 1 for x, 2 for y, 4 for z. */
 typedef struct {
-    nav_voxel_view *cells;
+    nav_tile_view *cells;
     nav_axis axes[3];
     unsigned on_border; /* it runs between its own voxels and those before them */
     double noise, length;
@@ -86,10 +86,10 @@ static double trace(ray *line, unsigned *struck)
 double nav_voxels_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit)
 {
     const nav_voxels *voxels = (const nav_voxels *)view->map;
-    const nav_voxel_layout *layout = &voxels->layout;
-    nav_point a = nav_voxels_to_cells(voxels, from), b = nav_voxels_to_cells(voxels, to);
+    const nav_layout *layout = &voxels->layout;
+    nav_point a = nav_world_to_cells(voxels, from), b = nav_world_to_cells(voxels, to);
     double noise = 1e-9 + 1e-15 * (fabs(from.x) + fabs(from.y) + fabs(from.z)) / layout->cell_size;
-    ray line = {.cells = nav_voxel_view_of(view),
+    ray line = {.cells = nav_tile_view_of(view),
                 .axes = {nav_axis_follow(a.x + 0.5, b.x + 0.5, noise, layout->size.x),
                          nav_axis_follow(a.y + 0.5, b.y + 0.5, noise, layout->size.y),
                          nav_axis_follow(a.z + 0.5, b.z + 0.5, noise, layout->size.z)},

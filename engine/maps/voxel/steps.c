@@ -12,9 +12,9 @@
 
 const nav_voxel_step nav_voxel_steps[27] = {LAYER(-1), LAYER(0), LAYER(1)};
 
-static uint32_t surroundings_at_face(nav_voxel_view *cells, nav_node node)
+static uint32_t surroundings_at_face(nav_tile_view *cells, nav_node node)
 {
-    nav_voxel at = nav_voxel_of(cells->voxels, node);
+    nav_voxel at = nav_voxel_of(cells->map, node);
     int column = at.x % NAV_BRICK, beyond = column == 0 ? -1 : column == NAV_BRICK - 1;
     uint32_t open = 0;
     for (int row = 0; row < 9; row++) {
@@ -27,11 +27,11 @@ static uint32_t surroundings_at_face(nav_voxel_view *cells, nav_node node)
     return open;
 }
 
-uint32_t nav_voxel_surroundings(nav_voxel_view *cells, nav_node node)
+uint32_t nav_voxel_surroundings(nav_tile_view *cells, nav_node node)
 {
     if (!nav_is_inside_brick(node))
         return surroundings_at_face(cells, node);
-    const nav_tile *brick = nav_voxel_view_brick_at(cells, node / NAV_TILE_CELLS);
+    const nav_tile *brick = nav_view_tile(cells, node / NAV_TILE_CELLS);
     if (brick->open_count == NAV_TILE_CELLS)
         return NAV_ALL_STEPS | 1 << NAV_NO_STEP;
     uint32_t open = 0;
@@ -44,9 +44,9 @@ uint32_t nav_voxel_surroundings(nav_voxel_view *cells, nav_node node)
 
 nav_arcs nav_voxels_arcs(nav_view *view, nav_node node)
 {
-    nav_voxel_view *cells = nav_voxel_view_of(view);
-    const nav_voxels *voxels = cells->voxels;
-    const nav_tile *brick = nav_voxel_view_brick_at(cells, node / NAV_TILE_CELLS);
+    nav_tile_view *cells = nav_tile_view_of(view);
+    const nav_voxels *voxels = cells->map;
+    const nav_tile *brick = nav_view_tile(cells, node / NAV_TILE_CELLS);
     uint32_t open = nav_open_steps(nav_voxel_surroundings(cells, node));
     open &= voxels->layout.moves == 6 ? NAV_STRAIGHT_STEPS : NAV_ALL_STEPS;
     double half = voxels->layout.cell_size / 2, here = nav_tile_terrain(brick, node % NAV_TILE_CELLS)->cost;
@@ -57,7 +57,7 @@ nav_arcs nav_voxels_arcs(nav_view *view, nav_node node)
         const nav_voxel_step *step = &nav_voxel_steps[__builtin_ctz(open)];
         nav_node to = inside ? node + (nav_node)step->in_brick
                              : nav_voxel_node(voxels, at.x + step->x, at.y + step->y, at.z + step->z);
-        const nav_tile *there = inside ? brick : nav_voxel_view_brick_at(cells, to / NAV_TILE_CELLS);
+        const nav_tile *there = inside ? brick : nav_view_tile(cells, to / NAV_TILE_CELLS);
         cells->arcs[count++] =
             (nav_arc){half * step->length * (here + nav_tile_terrain(there, to % NAV_TILE_CELLS)->cost), to};
     }

@@ -21,7 +21,7 @@ static inline bool nav_is_inside_brick(nav_node node)
 }
 
 /* Which voxels of the cube around a node are open, as bits. */
-uint32_t nav_voxel_surroundings(nav_voxel_view *cells, nav_node node);
+uint32_t nav_voxel_surroundings(nav_tile_view *cells, nav_node node);
 
 /* The steps whose whole box is open. Along each axis in turn, an outer voxel needs the middle one of its line. */
 static inline uint32_t nav_open_steps(uint32_t open)

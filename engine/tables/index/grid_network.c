@@ -66,7 +66,7 @@ nav_status nav_grid_network_find(nav_junctions *junctions, nav_view *view)
     const nav_grid *grid = nav_grid_of(junctions->map);
     int width = grid->layout.width, height = grid->layout.height;
     junctions->two_way = true;
-    junctions->direct_is_best = own->one_cost = grid->max_cost <= grid->map.min_cost;
+    junctions->direct_is_best = own->one_cost = grid->map.max_cost <= grid->map.min_cost;
     bool made =
         create_lines(own, &own->blocked, height, width, 0xFF) && create_lines(own, &own->corners, height, width, 0);
     for (int slant = 0; slant < 2; slant++)

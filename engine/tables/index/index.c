@@ -30,7 +30,8 @@ static const nav_junction_kind *junction_kind_for(const nav_map *map)
 /* Beacons know only of ways that go from node to node, and A* is slower with them than jumping is without. */
 static bool can_have_beacons(const nav_map *map)
 {
-    return !map->kind->nearest_point && !(nav_grid_junctions.suits(map) && nav_grid_of(map)->max_cost <= map->min_cost);
+    return !map->kind->nearest_point &&
+           !(nav_grid_junctions.suits(map) && nav_grid_of(map)->map.max_cost <= map->min_cost);
 }
 
 static nav_status check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)

@@ -6,7 +6,7 @@
 static bool suits(const nav_map *map)
 {
     const nav_mesh *mesh = nav_mesh_of(map);
-    return mesh && mesh->up == NAV_FLAT && mesh->least_cost >= mesh->most_cost;
+    return mesh && mesh->up == NAV_FLAT && mesh->least_cost >= mesh->map.max_cost;
 }
 
 /* What the eye sees of a polygon through one of its sides. The rays are offsets from the eye. */

@@ -42,16 +42,16 @@ static bool pays_on_grid(const nav_grid *grid)
 {
     if (grid->map.node_count < FEWEST_OPEN_CELLS || !nav_index_could_come_to_pay(&grid->map))
         return false;
-    bool several_costs = grid->max_cost > grid->map.min_cost;
+    bool several_costs = grid->map.max_cost > grid->map.min_cost;
     if ((several_costs || !nav_grid_junctions.suits(&grid->map)) && grid->map.node_count > MOST_CELLS_WITH_BEACONS)
         return false;
     if (several_costs)
         return true;
-    int tiles = grid->tiles_across * grid->tiles_down, stride = tiles <= TILES_SAMPLED ? 1 : tiles / TILES_SAMPLED | 1;
+    int across = (grid->layout.width - 1) / NAV_TILE + 1, tiles = across * ((grid->layout.height - 1) / NAV_TILE + 1);
+    int stride = tiles <= TILES_SAMPLED ? 1 : tiles / TILES_SAMPLED | 1;
     double corners = 0, open = 0;
     for (int i = 0; i < tiles; i += stride) {
-        const nav_tile *tile =
-            nav_grid_tile(grid, i % grid->tiles_across * NAV_TILE, i / grid->tiles_across * NAV_TILE);
+        const nav_tile *tile = nav_grid_tile(grid, i % across * NAV_TILE, i / across * NAV_TILE);
         corners += corners_within(tile);
         open += tile->open_count;
     }

@@ -15,7 +15,7 @@ static bool suits(const nav_table_spec *spec, const nav_map *map)
 }
 
 /* How much later than its earliest neighbour a cell is. It is infinite if the cell is not reached. */
-static float drop_from(nav_grid_view *cells, nav_cell cell, const float *time)
+static float drop_from(nav_tile_view *cells, nav_cell cell, const float *time)
 {
     float earliest = *time;
     if (earliest == INFINITY)
@@ -30,11 +30,11 @@ static float drop_from(nav_grid_view *cells, nav_cell cell, const float *time)
  * No time moves by half the drop from it or to it, so each cell keeps an earlier neighbour and every descent still
  * arrives. A seed is known by its exact time.
  */
-static nav_status pack_block(const nav_lattice_field *field, nav_grid_view *cells, nav_compact_blocks *blocks,
+static nav_status pack_block(const nav_lattice_field *field, nav_tile_view *cells, nav_compact_blocks *blocks,
                              uint32_t block)
 {
     int left = (int)(block % blocks->across) * SIDE - RIM, top = (int)(block / blocks->across) * SIDE - RIM;
-    if (!nav_chunks_get(&field->tiles, nav_grid_tile_index(cells->grid, left + RIM, top + RIM)))
+    if (!nav_chunks_get(&field->tiles, nav_grid_tile_index(cells->map, left + RIM, top + RIM)))
         return NAV_OK;
     float around[PADDED * PADDED], drops[PADDED * PADDED], times[NAV_COMPACT_CELLS], tolerances[NAV_COMPACT_CELLS];
     for (int i = 0; i < PADDED * PADDED; i++)
@@ -70,7 +70,7 @@ static nav_status build_field(nav_field_table *table, nav_view *view, const nav_
     NAV_TRY(nav_lattice_domain.build(table, view, NULL, build));
     NAV_TRY(nav_compact_blocks_init(&field->compact, field->lattice.size.x, field->lattice.size.y));
     for (uint32_t block = 0; block < field->compact.count; block++)
-        NAV_TRY(pack_block(field, nav_grid_view_of(view), &field->compact, block));
+        NAV_TRY(pack_block(field, nav_tile_view_of(view), &field->compact, block));
     nav_chunks_finish(&field->tiles);
     count_bytes(table);
     return view->status;

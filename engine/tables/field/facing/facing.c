@@ -16,7 +16,7 @@ static uint32_t blocks_along(int32_t cells)
 
 static nav_status check(const nav_table_spec *spec, const nav_map *map, nav_error *error)
 {
-    const nav_grid_layout *layout = &nav_grid_of(map)->layout;
+    const nav_layout *layout = &nav_grid_of(map)->layout;
     if (spec->compact)
         return NAV_FAIL_AT(error, "compact", NAV_UNSUPPORTED, "a table with a turn_radius cannot be compact");
     if (spec->order != 2)
@@ -32,7 +32,7 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, nav_erro
 static nav_status begin(nav_field_table *table, nav_view *view)
 {
     nav_facing_field *field = table->state;
-    const nav_grid *grid = field->grid = nav_grid_view_of(view)->grid;
+    const nav_grid *grid = field->grid = nav_tile_view_of(view)->map;
     field->radius = nav_max(table->table.spec->turn_radius / grid->layout.cell_size, LEAST_RADIUS);
     nav_facing_plan_moves(field);
     field->blocks_across = blocks_along(grid->layout.width);
@@ -112,7 +112,7 @@ static nav_field_extent extent(const void *state)
 static void read_row(const void *state, nav_view *view, int y, int z, float *times)
 {
     const nav_facing_field *field = state;
-    const nav_grid_layout *layout = &field->grid->layout;
+    const nav_layout *layout = &field->grid->layout;
     for (int x = 0; x < layout->width; x++) {
         float least = INFINITY;
         for (int heading = 0; heading < NAV_HEADINGS; heading++)

@@ -103,7 +103,7 @@ static nav_status run_march(marching *run, const nav_start_values *values)
     }
     /* With a third of the cheapest move, no rounding can put a state in the band of the one that it was reached from.
      */
-    NAV_TRY(nav_bands_init(&run->front.bands, shortest * slowness / 3, longest * run->field->grid->max_cost));
+    NAV_TRY(nav_bands_init(&run->front.bands, shortest * slowness / 3, longest * run->field->grid->map.max_cost));
     for (size_t i = 0; i < values->count; i++)
         NAV_TRY(seed(run, &values->items[i]));
     return nav_front_advance(&run->front);

@@ -56,7 +56,7 @@ static nav_status sweep_curve(nav_sweeps *sweeps, nav_sweep *sweep, const nav_cu
     return nav_scratch_spend(scratch, 8 * (size_t)samples);
 }
 
-static void copy_row(nav_sweeps *sweeps, nav_grid_view *cells, int y)
+static void copy_row(nav_sweeps *sweeps, nav_tile_view *cells, int y)
 {
     nav_swept_ground *row = &sweeps->ground[(size_t)y * sweeps->width];
     for (int x = 0; x < sweeps->width; x++) {
@@ -92,7 +92,7 @@ nav_status nav_sweeps_init(nav_sweeps *sweeps, const nav_facing_field *field, na
     if (!sweeps->ground)
         return NAV_NO_MEMORY;
     for (int y = 0; y < sweeps->height && nav_view_spend(view, (size_t)sweeps->width); y++)
-        copy_row(sweeps, nav_grid_view_of(view), y);
+        copy_row(sweeps, nav_tile_view_of(view), y);
     for (int y = 1; y < sweeps->height - 1 && nav_view_spend(view, (size_t)sweeps->width); y++)
         spread_clearance(sweeps, y, -1);
     for (int y = sweeps->height - 2; y > 0 && nav_view_spend(view, (size_t)sweeps->width); y--)

@@ -1,65 +1,35 @@
 #include "engine/tables/field/lattice/lattice.h"
 
-#include "engine/maps/grid/grid_view.h"
-#include "engine/maps/voxel/voxel_view.h"
+#include "engine/maps/tiles/tile_view.h"
 
-static const nav_tile *filtered_grid_tile(nav_view *view, uint32_t index)
+static const nav_tile *filtered_tile(nav_view *view, uint32_t index)
 {
-    return nav_grid_view_tile_at(nav_grid_view_of(view), index);
-}
-
-static const nav_tile *filtered_brick(nav_view *view, uint32_t index)
-{
-    return nav_voxel_view_brick_at(nav_voxel_view_of(view), index);
-}
-
-static nav_lattice of_grid(const nav_grid_view *cells)
-{
-    const nav_grid *grid = cells->grid;
-    return (nav_lattice){
-        .axes = 2,
-        .size = {{grid->layout.width, grid->layout.height, 1}},
-        .origin = grid->layout.origin,
-        .cell_size = grid->layout.cell_size,
-        .max_cost = grid->max_cost,
-        .one_cost = cells->one_cost,
-        .has_walls = grid->has_walls,
-        .clearance = cells->clearance,
-        .shift = NAV_TILE_SHIFT,
-        .row_shift = grid->tile_row_shift,
-        .layer_shift = 31, /* past any tile's index */
-        .tiles = &grid->tiles,
-        .filtered_tile = filtered_grid_tile,
-    };
-}
-
-static nav_lattice of_voxels(const nav_voxel_view *cells)
-{
-    const nav_voxels *voxels = cells->voxels;
-    return (nav_lattice){
-        .axes = 3,
-        .size = {{voxels->layout.size.x, voxels->layout.size.y, voxels->layout.size.z}},
-        .origin = voxels->layout.origin,
-        .cell_size = voxels->layout.cell_size,
-        .max_cost = voxels->max_cost,
-        .one_cost = voxels->max_cost == voxels->map.min_cost && !cells->view->area_factors,
-        .clearance = cells->clearance,
-        .shift = NAV_BRICK_SHIFT,
-        .row_shift = voxels->row_shift,
-        .layer_shift = voxels->layer_shift,
-        .tiles = &voxels->bricks,
-        .filtered_tile = filtered_brick,
-    };
+    return nav_filtered_tile(nav_tile_view_of(view), index);
 }
 
 bool nav_is_lattice(const nav_map *map)
 {
-    return nav_grid_of(map) || nav_voxels_of(map);
+    return nav_tile_map_of(map);
 }
 
 nav_lattice nav_lattice_of(nav_view *view)
 {
-    return nav_grid_of(view->map) ? of_grid(nav_grid_view_of(view)) : of_voxels(nav_voxel_view_of(view));
+    const nav_tile_map *map = nav_tile_map_of(view->map);
+    return (nav_lattice){
+        .axes = map->map.dimensions,
+        .size = {{map->layout.width, map->layout.height, map->layout.depth}},
+        .origin = map->layout.origin,
+        .cell_size = map->layout.cell_size,
+        .max_cost = map->map.max_cost,
+        .one_cost = view->one_cost,
+        .has_walls = map->has_walls,
+        .clearance = nav_tile_view_of(view)->clearance,
+        .shift = map->shift,
+        .row_shift = map->row_shift,
+        .layer_shift = map->layer_shift,
+        .tiles = &map->tiles,
+        .filtered_tile = filtered_tile,
+    };
 }
 
 nav_site nav_lattice_tile_size(const nav_lattice *lattice, uint32_t index)
