@@ -19,7 +19,7 @@ static nav_status use_needed_table(nav_server *server, const nav_query *query, c
     const nav_pinned_table *found = find_table(pin, need);
     const char *type = nav_table_type_names[need.type];
     if (!found && need.name)
-        return NAV_FAIL(error, NAV_NOT_FOUND, "the map has no table \"%s\"", need.name);
+        return nav_no_such_table(need.name, error);
     if (!found)
         return NAV_FAIL(error, NAV_NOT_FOUND,
                         "the map has no %s table; PUT {\"type\":\"%s\"} to /v1/maps/{map}/tables/{name}", type, type);

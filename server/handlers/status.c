@@ -23,7 +23,7 @@ nav_status nav_handle_get_table(nav_request *request)
         nav_registry_write_table(registry, pin.tables->slot, &request->reply);
     }
     nav_pin_release(&pin);
-    return found ? NAV_OK : NAV_FAIL(&request->error, NAV_NOT_FOUND, "the map has no table \"%s\"", request->table);
+    return found ? NAV_OK : nav_no_such_table(request->table, &request->error);
 }
 
 nav_status nav_handle_health(nav_request *request)

@@ -1,32 +1,45 @@
-/* The registry's life, and what readers do with it. */
-#include "server/clock.h"
+/* The registry's life, and its channels. */
 #include "server/registry/internal.h"
+#include "server/registry/reclaim.h"
+#include "server/registry/shared/follower.h"
+#include "server/registry/tables/upkeep.h"
 
 #include <stdio.h>
 #include <xxhash.h>
 
+static bool start(nav_registry *registry, size_t count, uv_thread_cb run, void *context)
+{
+    for (size_t i = 0; i < count; i++, registry->thread_count++)
+        if (uv_thread_create(&registry->threads[registry->thread_count], run, context) != 0)
+            return false;
+    return true;
+}
+
 static bool start_threads(nav_registry *registry)
 {
-    for (; registry->writer_count < NAV_WRITERS; registry->writer_count++) {
-        nav_writer_thread *writer = &registry->writers[registry->writer_count];
-        if (uv_thread_create(&writer->thread, nav_writer_main, writer) != 0)
+    for (size_t i = 0; i < NAV_WRITERS; i++)
+        if (!start(registry, 1, nav_writer_main, &registry->writers[i]))
             return false;
-    }
-    for (; registry->builder_count < NAV_BUILDERS; registry->builder_count++)
-        if (uv_thread_create(&registry->builders[registry->builder_count], nav_builder_main, registry) != 0)
-            return false;
-    for (; registry->indexer_count < NAV_INDEXERS; registry->indexer_count++)
-        if (uv_thread_create(&registry->indexers[registry->indexer_count], nav_indexer_main, registry) != 0)
-            return false;
-    if (nav_registry_is_shared(registry)) {
-        registry->follower_count = uv_thread_create(&registry->follower, nav_follower_main, registry) == 0;
-        if (!registry->follower_count)
-            return false;
-    }
-    if (!nav_store_is_durable(registry->store))
-        return true;
-    registry->saver_count = uv_thread_create(&registry->saver, nav_saver_main, registry) == 0;
-    return registry->saver_count;
+    return start(registry, NAV_BUILDERS, nav_builder_main, registry) &&
+           start(registry, NAV_INDEXERS, nav_indexer_main, registry) &&
+           start(registry, nav_registry_is_shared(registry), nav_follower_main, registry) &&
+           start(registry, nav_store_is_durable(registry->store), nav_saver_main, registry);
+}
+
+static void stop_threads(nav_registry *registry)
+{
+    uv_mutex_lock(&registry->queue_lock);
+    registry->stopping = true;
+    uv_cond_broadcast(&registry->changes_waiting);
+    uv_mutex_unlock(&registry->queue_lock);
+    uv_mutex_lock(&registry->lock);
+    uv_cond_broadcast(&registry->builds_waiting);
+    uv_cond_broadcast(&registry->indexes_waiting);
+    uv_cond_broadcast(&registry->saver_woken);
+    uv_mutex_unlock(&registry->lock);
+    for (size_t i = 0; i < registry->thread_count; i++)
+        uv_thread_join(&registry->threads[i]);
+    nav_crew_destroy(registry->crew);
 }
 
 /* A shared store's maps are loaded when they are asked for. Tables are saved in it: a server need have no disk. */
@@ -55,7 +68,7 @@ static nav_status open_store(nav_registry *registry, nav_error *error)
     return NAV_OK;
 }
 
-/* One that tells a thread which has it already, instead of hanging: see nav_unload_idlest. */
+/* One that tells a thread which has it already, instead of hanging: see reclaim.c. */
 static void init_checked_lock(uv_mutex_t *lock)
 {
     pthread_mutexattr_t attributes;
@@ -89,30 +102,6 @@ nav_status nav_registry_create(const nav_options *options, void (*on_change)(voi
     else
         nav_registry_destroy(registry);
     return status;
-}
-
-static void stop_threads(nav_registry *registry)
-{
-    uv_mutex_lock(&registry->queue_lock);
-    registry->stopping = true;
-    uv_cond_broadcast(&registry->changes_waiting);
-    uv_mutex_unlock(&registry->queue_lock);
-    for (size_t i = 0; i < registry->writer_count; i++)
-        uv_thread_join(&registry->writers[i].thread);
-    uv_mutex_lock(&registry->lock);
-    uv_cond_broadcast(&registry->builds_waiting);
-    uv_cond_broadcast(&registry->indexes_waiting);
-    uv_cond_broadcast(&registry->saver_woken);
-    uv_mutex_unlock(&registry->lock);
-    for (size_t i = 0; i < registry->builder_count; i++)
-        uv_thread_join(&registry->builders[i]);
-    for (size_t i = 0; i < registry->indexer_count; i++)
-        uv_thread_join(&registry->indexers[i]);
-    if (registry->saver_count)
-        uv_thread_join(&registry->saver);
-    if (registry->follower_count)
-        uv_thread_join(&registry->follower);
-    nav_crew_destroy(registry->crew);
 }
 
 void nav_registry_destroy(nav_registry *registry)
@@ -167,98 +156,4 @@ void nav_registry_announce(nav_registry *registry, const char *name)
     registry->channels[nav_channel_of(name)]++;
     registry->channels[nav_channel_of(NULL)]++;
     registry->on_change(registry->context);
-}
-
-static bool could_serve(const nav_slot *slot, const nav_table_need *need)
-{
-    if (nav_slot_is_hidden(slot))
-        return false;
-    if (!need)
-        return true;
-    if (need->name)
-        return strcmp(slot->name, need->name) == 0;
-    nav_table_type type = slot->spec->type;
-    return need->any ? type == need->type : type == NAV_FLOYD_WARSHALL_TABLE || type == NAV_INDEX_TABLE;
-}
-
-static nav_status pin_entry(const nav_entry *entry, const nav_table_need *need, nav_arena *arena, nav_pin *pin)
-{
-    size_t count = 0;
-    for (const nav_slot *slot = LIST_FIRST(&entry->slots); slot; slot = LIST_NEXT(slot, sibling))
-        count += could_serve(slot, need);
-    pin->tables = nav_arena_alloc(arena, count, sizeof *pin->tables);
-    if (!pin->tables)
-        return NAV_NO_MEMORY;
-    pin->map = nav_map_retain(entry->map);
-    pin->version = entry->version;
-    for (nav_slot *slot = LIST_FIRST(&entry->slots); slot; slot = LIST_NEXT(slot, sibling)) {
-        if (!could_serve(slot, need))
-            continue;
-        nav_refs_add(&slot->refs);
-        const nav_table *table = slot->version ? nav_table_retain(slot->table) : NULL;
-        pin->tables[pin->table_count++] = (nav_pinned_table){slot, slot->name, slot->spec->type, table, slot->version};
-    }
-    return NAV_OK;
-}
-
-nav_status nav_registry_pin(nav_registry *registry, const char *name, const nav_table_need *need, nav_arena *arena,
-                            nav_pin *pin, nav_error *error)
-{
-    *pin = (nav_pin){0};
-    double now = nav_now();
-    uv_mutex_lock(&registry->lock);
-    nav_entry *entry = nav_entry_find(registry, name);
-    if (entry)
-        entry->used_at = now;
-    nav_status status = entry ? pin_entry(entry, need, arena, pin) : nav_no_such_map(name, error);
-    uv_mutex_unlock(&registry->lock);
-    return status;
-}
-
-void nav_pin_release(nav_pin *pin)
-{
-    for (size_t i = 0; i < pin->table_count; i++) {
-        nav_table_release(pin->tables[i].table);
-        nav_slot_release(pin->tables[i].slot);
-    }
-    nav_map_release(pin->map);
-    *pin = (nav_pin){0};
-}
-
-nav_status nav_watch_init(nav_watch *watch, nav_registry *registry, const char *name, nav_error *error)
-{
-    *watch = (nav_watch){0};
-    uv_mutex_lock(&registry->lock);
-    nav_entry *entry = nav_entry_find(registry, name);
-    if (entry && !entry->recent)
-        entry->recent = nav_alloc_zeroed(NAV_RECENT_EVENTS, sizeof *entry->recent);
-    if (entry && entry->recent) {
-        nav_refs_add(&entry->refs);
-        watch->entry = entry;
-    }
-    uv_mutex_unlock(&registry->lock);
-    return watch->entry ? NAV_OK : entry ? NAV_NO_MEMORY : nav_no_such_map(name, error);
-}
-
-void nav_watch_finish(nav_watch *watch)
-{
-    nav_entry_release(watch->entry);
-    watch->entry = NULL;
-}
-
-nav_news nav_watch_next(nav_watch *watch, nav_registry *registry, nav_event *event)
-{
-    const nav_entry *entry = watch->entry;
-    nav_news news = NAV_NEW_VERSION;
-    uv_mutex_lock(&registry->lock);
-    *event = entry->recent[(watch->seen + 1) % NAV_RECENT_EVENTS];
-    if (watch->seen == 0 || event->version != watch->seen + 1) {
-        if (entry->map && watch->seen < entry->version)
-            *event = (nav_event){entry->version, entry->map->bounds, entry->map->dimensions};
-        else
-            news = entry->map ? NAV_NO_NEWS : entry->fate == NAV_DELETED ? NAV_MAP_DELETED : NAV_MAP_UNLOADED;
-    }
-    uv_mutex_unlock(&registry->lock);
-    watch->seen = news == NAV_NEW_VERSION ? event->version : watch->seen;
-    return news;
 }

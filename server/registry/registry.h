@@ -51,6 +51,7 @@ typedef struct {
 nav_status nav_registry_pin(nav_registry *registry, const char *name, const nav_table_need *need, nav_arena *arena,
                             nav_pin *pin, nav_error *error);
 nav_status nav_no_such_map(const char *name, nav_error *error);
+nav_status nav_no_such_table(const char *name, nav_error *error);
 /* Leaves the pin empty, which may be released again. */
 void nav_pin_release(nav_pin *pin);
 void nav_slot_release(nav_slot *slot);

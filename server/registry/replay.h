@@ -18,6 +18,12 @@ nav_status nav_replay_line(const nav_stored *rows, size_t count, nav_scratch *sc
 /* Says where the store is damaged, unless the failure is for want of memory or time. */
 nav_status nav_blame_record(const nav_record *record, nav_status status, nav_error *error);
 
+/* A damaged store is no fault of the request that came upon it. */
+static inline nav_status nav_blame_store(nav_status status)
+{
+    return status == NAV_MALFORMED ? NAV_STORE_UNAVAILABLE : status;
+}
+
 /* The debt of storing an edit that took this long, and the debt that a snapshot of the map is worth. */
 size_t nav_edit_debt(size_t body_size, double seconds);
 size_t nav_debt_allowed(const nav_map *map);

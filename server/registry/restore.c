@@ -12,7 +12,6 @@ typedef struct {
 
 typedef struct {
     nav_registry *registry;
-    nav_limits limits;
     nav_scratch scratch;
     NAV_ARRAY(ancestor) versions; /* by id */
 } restoring;
@@ -45,10 +44,8 @@ static nav_status restore_version(restoring *run, const nav_stored *row, nav_err
     NAV_TRY(make_version(run, row, made, error));
     if (!row->is_current)
         return row->children ? NAV_OK : NAV_FAIL(error, NAV_MALFORMED, "it belongs to no map");
-    NAV_TRY(nav_entry_promise(run->registry));
-    nav_entry *entry = nav_entry_create(row->record.map);
-    if (!entry)
-        return NAV_NO_MEMORY;
+    nav_entry *entry;
+    NAV_TRY(nav_entry_prepare(run->registry, row->record.map, &entry));
     entry->map = nav_map_retain(made->state.map);
     entry->version = row->record.version;
     entry->file_hash = row->record.detail;
@@ -66,15 +63,10 @@ static nav_status restore_record(restoring *run, const nav_stored *row, nav_erro
     nav_entry *entry = nav_entry_find(run->registry, record->map);
     if (!entry || !record->name || record->body.size == 0)
         return NAV_FAIL(error, NAV_MALFORMED, "a table or key belongs to no map");
-    if (record->type == NAV_RECEIPT_RECORD) {
-        nav_receipt *receipt = nav_receipt_create(record);
-        if (!receipt)
-            return NAV_NO_MEMORY;
-        STAILQ_INSERT_TAIL(&entry->receipts, receipt, link);
-        return NAV_OK;
-    }
+    if (record->type == NAV_RECEIPT_RECORD)
+        return nav_receipts_add(&entry->receipts, record);
     nav_slot *slot;
-    NAV_TRY(nav_slot_create(record->name, record->body, (nav_upkeep)record->detail, &run->limits, &slot, error));
+    NAV_TRY(nav_slot_restore(record, &slot, error));
     nav_entry_add_slot(run->registry, entry, slot);
     return nav_slot_is_hidden(slot) ? NAV_OK : nav_table_file_name(entry->map, slot->definition, &slot->file);
 }
@@ -89,7 +81,7 @@ static nav_status visit(void *context, const nav_stored *row, nav_error *error)
 
 nav_status nav_registry_restore(nav_registry *registry, nav_error *error)
 {
-    restoring run = {.registry = registry, .limits = nav_limits_widest()};
+    restoring run = {.registry = registry};
     nav_status status = nav_store_read(registry->store, visit, &run, error);
     for (size_t i = 0; i < run.versions.count; i++)
         nav_map_release(run.versions.items[i].state.map);

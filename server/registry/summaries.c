@@ -2,6 +2,7 @@
 #include "proto/formats/formats.h"
 #include "server/clock.h"
 #include "server/registry/internal.h"
+#include "server/registry/writes/turns.h"
 
 static bool is_behind(const nav_slot *slot)
 {
@@ -96,10 +97,8 @@ typedef struct {
 
 static nav_status list_stored_table(listing *list, const nav_record *table, nav_error *error)
 {
-    nav_limits limits = nav_limits_widest();
     nav_slot *slot;
-    nav_status status = nav_slot_create(table->name, table->body, (nav_upkeep)table->detail, &limits, &slot, error);
-    NAV_TRY(nav_blame_record(table, status, error));
+    NAV_TRY(nav_blame_record(table, nav_slot_restore(table, &slot, error), error));
     if (!nav_slot_is_hidden(slot)) {
         nav_write_separator(list->out);
         write_table(slot, list->out);
@@ -138,7 +137,7 @@ nav_status nav_list_stored_maps(nav_writer_thread *writer, nav_entry *entry, nav
     nav_write(list.out, "{\"maps\":[");
     nav_status status = nav_store_list(writer->store, list_row, &list, &change->error);
     nav_write(list.out, list.is_open ? "]}]}" : "]}");
-    return status == NAV_OK ? nav_writer_status(list.out) : status == NAV_MALFORMED ? NAV_STORE_UNAVAILABLE : status;
+    return status == NAV_OK ? nav_writer_status(list.out) : nav_blame_store(status);
 }
 
 nav_status nav_registry_write_map(nav_registry *registry, const char *name, nav_writer *out, uint64_t *version,

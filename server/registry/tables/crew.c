@@ -1,4 +1,4 @@
-#include "server/registry/crew.h"
+#include "server/registry/tables/crew.h"
 
 #include "engine/base/memory.h"
 #include "server/process.h"

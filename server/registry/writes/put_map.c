@@ -3,6 +3,7 @@
 #include "engine/tables/index/index.h"
 #include "server/log.h"
 #include "server/registry/internal.h"
+#include "server/registry/writes/turns.h"
 #include "server/store/snapshot.h"
 
 enum { LARGEST_GRAPH_WITH_TABLE = 2048, SUMMARY_BYTES = 1024 };
@@ -189,12 +190,7 @@ nav_status nav_put_map(nav_writer_thread *writer, nav_entry *entry, nav_change *
     }
     arrival next = {.writer = writer, .registry = registry, .change = change};
     nav_status status = put_map(&next, entry, &writer->scratch);
-    if (next.fresh) {
-        uv_mutex_lock(&registry->lock);
-        registry->entries_promised--;
-        uv_mutex_unlock(&registry->lock);
-        nav_entry_release(next.fresh);
-    }
+    nav_entry_abandon(registry, next.fresh);
     nav_entry_release(next.source);
     nav_slots_release(&next.slots);
     nav_map_release(next.map);

@@ -1,6 +1,8 @@
-/* Drops the maps of a shared store that have gone longest unasked, when memory is short. */
+#include "server/registry/reclaim.h"
+
 #include "server/clock.h"
 #include "server/registry/internal.h"
+#include "server/registry/tables/upkeep.h"
 
 /* A repair protects its map only while somebody may be waiting for it: edits alone could keep it going for ever. */
 #define RECENT_SECONDS 10.0
@@ -16,9 +18,9 @@ static bool is_idle(nav_entry *entry, double now)
 
 static bool unload_idlest(nav_registry *registry, double least_seconds)
 {
-    /* In an outage, a map could not be had back. The lock is refused to an allocation that is made under it. */
-    if (!nav_store_is_reachable(registry->store) || pthread_mutex_lock(&registry->lock) != 0)
+    if (!nav_registry_is_shared(registry) || !nav_store_is_reachable(registry->store)) /* it could not be had back */
         return false;
+    uv_mutex_lock(&registry->lock);
     nav_entry *idlest = NULL;
     double now = nav_now();
     for (size_t i = 0; i < registry->entries.count; i++) {
@@ -35,9 +37,16 @@ static bool unload_idlest(nav_registry *registry, double least_seconds)
     return true;
 }
 
-bool nav_unload_idlest(void *registry)
+bool nav_reclaim_memory(void *context)
 {
-    return unload_idlest(registry, 0);
+    nav_registry *registry = context;
+    /* The lock is refused to an allocation that is made under it. */
+    if (nav_thread_builds_unasked_index() || pthread_mutex_lock(&registry->lock) != 0)
+        return false;
+    const nav_table *index = nav_index_take_largest_unasked(registry);
+    uv_mutex_unlock(&registry->lock);
+    nav_table_release(index);
+    return index || nav_index_stop_unasked_builds(registry) || unload_idlest(registry, 0);
 }
 
 /* Left to fill the budget, idle maps would keep the busy ones from ever getting an index. */

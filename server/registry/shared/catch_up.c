@@ -1,12 +1,14 @@
 /* Brings an entry up to what a shared store has, on the writer whose turn it is. */
 #include "server/log.h"
 #include "server/registry/internal.h"
+#include "server/registry/shared/readings.h"
+#include "server/registry/tables/upkeep.h"
+#include "server/registry/writes/turns.h"
 
 static bool is_defined_by(const nav_slot *slot, const nav_record *table)
 {
     return strcmp(slot->name, table->name) == 0 && slot->upkeep == table->detail &&
-           slot->definition.size == table->body.size &&
-           memcmp(slot->definition.bytes, table->body.bytes, table->body.size) == 0;
+           nav_slot_is_defined_by(slot, table->body);
 }
 
 /* A table is repaired only across edits: a snapshot may be of another map altogether. */
@@ -118,7 +120,7 @@ nav_status nav_catch_up(nav_writer_thread *writer, bool loads, nav_entry **entry
         NAV_LOG("error", "map_not_loaded", {"map", writer->map}, {"detail", nav_status_detail(status, error)});
         forget(writer->registry, entry, NAV_UNLOADED);
         if (loads)
-            return status == NAV_MALFORMED ? NAV_STORE_UNAVAILABLE : status;
+            return nav_blame_store(status);
         nav_error_clear(error);
     }
     nav_history history;

@@ -5,7 +5,9 @@
  */
 #include "engine/tables/index/index.h"
 #include "server/clock.h"
+#include "server/process.h"
 #include "server/registry/internal.h"
+#include "server/registry/tables/upkeep.h"
 
 #include <malloc.h>
 
@@ -28,9 +30,9 @@ enum { SHARE_OF_BUDGET_LEFT = 4, FEWEST_NODES_WORTH_A_TRIM = 1 << 14 };
 
 static _Thread_local bool builds_unasked;
 
-bool nav_slot_is_hidden(const nav_slot *slot)
+bool nav_thread_builds_unasked_index(void)
 {
-    return nav_slot_is_unasked_index(slot) && (!slot->index.pays || slot->failure != NAV_OK);
+    return builds_unasked;
 }
 
 static void note_version(nav_registry *registry, nav_slot *slot)
@@ -107,13 +109,12 @@ static void wait_for_memory(nav_slot *slot)
 }
 
 /* Clones that were made before it was ready, and have not been edited, would otherwise each try for themselves. */
-static void share(nav_registry *registry, const nav_slot *source, const nav_map *map)
+static void share(nav_registry *registry, const nav_slot *source)
 {
     for (size_t i = 0; i < registry->entries.count; i++) {
         const nav_entry *entry = registry->entries.items[i];
-        nav_slot *twin = entry->map == map ? nav_slot_find(entry, source->name) : NULL;
-        if (!twin || twin == source || twin->spec->type != NAV_INDEX_TABLE || twin->table || twin->busy ||
-            !nav_slot_is_lazy(twin))
+        nav_slot *twin = nav_slot_twin(source, entry);
+        if (!twin || twin->table || twin->busy || !nav_slot_is_lazy(twin))
             continue;
         twin->table = nav_table_retain(source->table);
         twin->version = source->table ? entry->version : 0;
@@ -132,8 +133,8 @@ void nav_index_note_build(nav_registry *registry, nav_slot *slot, nav_status sta
         wait_for_memory(slot);
     if (status == NAV_UNSUPPORTED && nav_slot_is_unasked_index(slot))
         rest_long(&slot->index);
-    if (!slot->index.outdated && (status == NAV_OK || nav_slot_is_hidden(slot)))
-        share(registry, slot, slot->table ? slot->table->map : slot->entry->map);
+    if (status == NAV_OK ? slot->version == slot->entry->version : !slot->index.outdated && nav_slot_is_hidden(slot))
+        share(registry, slot);
 }
 
 /* Gives up the lock meanwhile. */
@@ -195,15 +196,13 @@ void nav_indexer_main(void *context)
         double wait = first ? due_time(registry, first) - nav_now() : INFINITY;
         if (wait <= 0)
             take_turn(registry, first);
-        else if (!first)
-            uv_cond_wait(&registry->indexes_waiting, &registry->lock);
         else /* a slot that is dropped meanwhile wakes nobody */
             uv_cond_timedwait(&registry->indexes_waiting, &registry->lock, (uint64_t)(1e9 * nav_min(wait, 1)));
     }
     uv_mutex_unlock(&registry->lock);
 }
 
-static const nav_table *take_largest_unasked(nav_registry *registry)
+const nav_table *nav_index_take_largest_unasked(nav_registry *registry)
 {
     nav_slot *largest = NULL;
     for (size_t i = 0; i < registry->entries.count; i++)
@@ -221,7 +220,7 @@ static const nav_table *take_largest_unasked(nav_registry *registry)
     return table;
 }
 
-static bool stop_unasked_builds(nav_registry *registry)
+bool nav_index_stop_unasked_builds(nav_registry *registry)
 {
     if (registry->unasked_builds == 0)
         return false;
@@ -230,16 +229,4 @@ static bool stop_unasked_builds(nav_registry *registry)
         uv_sleep(1);
     registry->memory_wanted--;
     return registry->unasked_builds == 0;
-}
-
-bool nav_reclaim_memory(void *context)
-{
-    nav_registry *registry = context;
-    /* The lock is refused to an allocation that is made under it. */
-    if (builds_unasked || pthread_mutex_lock(&registry->lock) != 0)
-        return false;
-    const nav_table *table = take_largest_unasked(registry);
-    uv_mutex_unlock(&registry->lock);
-    nav_table_release(table);
-    return table || stop_unasked_builds(registry) || (nav_registry_is_shared(registry) && nav_unload_idlest(registry));
 }

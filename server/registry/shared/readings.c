@@ -1,24 +1,10 @@
-/*
- * Reads a map of a shared store into an entry that is not in the registry. It starts from the newest version
- * on the way that this server already has, so that following costs only the edits, and clones share their memory.
- */
-#include "proto/values.h"
-#include "server/clock.h"
-#include "server/registry/internal.h"
+#include "server/registry/shared/readings.h"
 
-#include <stdio.h>
+#include "server/registry/internal.h"
 
 static nav_replayed state_of(const nav_entry *entry)
 {
     return (nav_replayed){nav_map_retain(entry->map), entry->inherited_debt, entry->debt};
-}
-
-void nav_entry_set_origin(nav_entry *entry, const char *name, uint64_t version, nav_replayed state)
-{
-    nav_map_release(entry->origin.state.map);
-    entry->origin = (nav_origin){.version = version, .incarnation = entry->incarnation, .state = state};
-    snprintf(entry->origin.name, sizeof entry->origin.name, "%s", name);
-    nav_map_retain(state.map);
 }
 
 /* That version, if it is loaded or is what a loaded clone came from. */
@@ -132,9 +118,8 @@ nav_status nav_reading_init(nav_reading *reading, nav_writer_thread *writer, con
 
 nav_status nav_reading_add_table(nav_reading *reading, const nav_record *table, nav_error *error)
 {
-    nav_limits limits = nav_limits_widest();
     nav_slot *slot;
-    nav_status status = nav_slot_create(table->name, table->body, (nav_upkeep)table->detail, &limits, &slot, error);
+    nav_status status = nav_slot_restore(table, &slot, error);
     if (status == NAV_OK) {
         slot->fetched = true;
         LIST_INSERT_HEAD(&reading->entry->slots, slot, sibling);
@@ -146,67 +131,4 @@ void nav_reading_finish(nav_reading *reading)
 {
     nav_entry_release(reading->entry);
     nav_arena_finish(&reading->arena);
-}
-
-static nav_status copy_entry(const nav_entry *source, nav_entry *copy)
-{
-    nav_head head = nav_entry_head(source);
-    nav_entry_set_head(copy, &head);
-    copy->map = nav_map_retain(source->map);
-    copy->inherited_debt = source->inherited_debt;
-    copy->debt = source->debt;
-    for (const nav_slot *slot = LIST_FIRST(&source->slots); slot; slot = LIST_NEXT(slot, sibling)) {
-        nav_slot *own = nav_slot_copy(slot, slot->version);
-        if (!own)
-            return NAV_NO_MEMORY;
-        LIST_INSERT_HEAD(&copy->slots, own, sibling);
-    }
-    return NAV_OK;
-}
-
-static nav_status copy_loaded(nav_registry *registry, const char *name, nav_entry **copy, nav_error *error)
-{
-    *copy = nav_entry_create(name);
-    if (!*copy)
-        return NAV_NO_MEMORY;
-    nav_make_room_for_lock();
-    uv_mutex_lock(&registry->lock);
-    nav_entry *source = nav_entry_find(registry, name);
-    nav_status status = source ? copy_entry(source, *copy) : nav_no_such_map(name, error);
-    if (source)
-        source->used_at = nav_now();
-    uv_mutex_unlock(&registry->lock);
-    return status;
-}
-
-/* Leaves *copy NULL if the loaded entry is the newest. */
-static nav_status copy_stored(nav_writer_thread *writer, const char *name, nav_entry **copy, nav_error *error)
-{
-    nav_reading reading;
-    nav_scratch scratch = {.deadline = writer->scratch.deadline}; /* the writer's own holds the upload */
-    nav_status status = nav_reading_init(&reading, writer, name, &scratch, error);
-    for (size_t i = 0; status == NAV_OK && reading.entry && i < reading.history.tables.count; i++)
-        status = nav_reading_add_table(&reading, &reading.history.tables.items[i].record, error);
-    if (status == NAV_OK && !reading.history.head.live)
-        status = nav_no_such_map(name, error);
-    *copy = reading.entry;
-    reading.entry = NULL;
-    nav_reading_finish(&reading);
-    nav_scratch_finish(&scratch);
-    return status == NAV_MALFORMED ? NAV_STORE_UNAVAILABLE : status;
-}
-
-nav_status nav_copy_source(nav_writer_thread *writer, const char *name, nav_entry **copy, nav_error *error)
-{
-    *copy = NULL;
-    if (!nav_store_is_shared(writer->store) || !nav_is_name(name))
-        return copy_loaded(writer->registry, name, copy, error);
-    for (;;) {
-        NAV_TRY(copy_stored(writer, name, copy, error));
-        nav_status status = *copy ? NAV_OK : copy_loaded(writer->registry, name, copy, error);
-        if (status != NAV_NOT_FOUND)
-            return status;
-        nav_entry_release(*copy); /* it was dropped just now */
-        nav_error_clear(error);
-    }
 }

@@ -3,6 +3,8 @@
 #include "server/clock.h"
 #include "server/log.h"
 #include "server/registry/internal.h"
+#include "server/registry/tables/upkeep.h"
+#include "server/registry/writes/turns.h"
 #include "server/store/snapshot.h"
 
 #include <xxhash.h>
@@ -20,33 +22,20 @@ typedef struct {
     struct nav_receipts receipts;
 } pending;
 
-static bool has_lapsed(uint64_t receipt_version, const pending *turn)
-{
-    return receipt_version + NAV_RECEIPT_VERSIONS < turn->version;
-}
-
-static const nav_receipt *find_listed(const struct nav_receipts *receipts, const char *key, const pending *turn)
-{
-    const nav_receipt *receipt = STAILQ_FIRST(receipts);
-    while (receipt && (has_lapsed(receipt->version, turn) || strcmp(receipt->key, key) != 0))
-        receipt = STAILQ_NEXT(receipt, link);
-    return receipt;
-}
-
 /* Leaves the record's version 0 if the key is new. */
 static nav_status find_receipt(const pending *turn, nav_change *change, nav_record *found)
 {
     nav_writer_thread *writer = turn->writer;
-    const nav_receipt *receipt = find_listed(&turn->entry->receipts, change->key, turn);
-    receipt = receipt ? receipt : find_listed(&turn->receipts, change->key, turn);
+    const nav_record *receipt = nav_receipts_find(&turn->entry->receipts, change->key, turn->version);
+    receipt = receipt ? receipt : nav_receipts_find(&turn->receipts, change->key, turn->version);
     if (receipt)
-        *found = (nav_record){.version = receipt->version, .body = receipt->reply, .detail = receipt->request_hash};
+        *found = *receipt;
     if (receipt || !nav_store_is_shared(writer->store))
         return NAV_OK;
     nav_status status =
         nav_store_find_receipt(writer->store, writer->map, change->key, &writer->scratch.arena, found, &change->error);
-    NAV_TRY(status == NAV_MALFORMED ? NAV_STORE_UNAVAILABLE : status);
-    found->version = has_lapsed(found->version, turn) ? 0 : found->version;
+    NAV_TRY(nav_blame_store(status));
+    found->version = nav_receipt_has_lapsed(found, turn->version) ? 0 : found->version;
     /* This server is about to acknowledge a version that it has not seen, so it catches up first. */
     writer->lost |= found->version > turn->entry->version;
     return NAV_OK;
@@ -83,10 +72,7 @@ static nav_status add_records(pending *turn, const nav_change *change)
                                   .version = change->version,
                                   .body = {change->reply.bytes, change->reply.size},
                                   .detail = XXH3_64bits(change->body.bytes, change->body.size)};
-        nav_receipt *receipt = nav_receipt_create(&records[1]);
-        if (!receipt)
-            return NAV_NO_MEMORY;
-        STAILQ_INSERT_TAIL(&turn->receipts, receipt, link);
+        NAV_TRY(nav_receipts_add(&turn->receipts, &records[1]));
     }
     turn->record_count += change->key ? 2 : 1;
     return NAV_OK;
@@ -165,11 +151,8 @@ static void publish(pending *turn)
         nav_slot_schedule(registry, slot);
     uv_mutex_unlock(&registry->lock);
     turn->map = old;
-    if (nav_store_is_shared(registry->store))
-        return;
-    STAILQ_CONCAT(&entry->receipts, &turn->receipts);
-    if (entry->version > NAV_RECEIPT_VERSIONS)
-        nav_receipts_release(&entry->receipts, entry->version - NAV_RECEIPT_VERSIONS);
+    if (!nav_store_is_shared(registry->store))
+        nav_receipts_take(&entry->receipts, &turn->receipts, entry->version);
 }
 
 void nav_patch_map(nav_writer_thread *writer, nav_entry *entry, nav_change **changes, size_t count)
@@ -189,7 +172,7 @@ void nav_patch_map(nav_writer_thread *writer, nav_entry *entry, nav_change **cha
         changes[i]->status = status;
         changes[i]->error = error;
     }
-    nav_receipts_release(&turn.receipts, UINT64_MAX);
+    nav_receipts_finish(&turn.receipts);
     nav_map_release(turn.map);
 }
 

@@ -2,14 +2,12 @@
  * Asks the writers to read a map from a shared store: for a request that did not find what it wanted, or on news of
  * another server's write. All who ask before a fetch has begun share it.
  */
-#include "server/clock.h"
-#include "server/log.h"
 #include "server/registry/internal.h"
+#include "server/registry/shared/follower.h"
+#include "server/registry/shared/readings.h"
+#include "server/registry/writes/turns.h"
 
 #include <stdio.h>
-
-#define LISTEN_SECONDS 0.1
-#define ROUND_SECONDS 1.0
 
 struct nav_fetch {
     nav_change change;
@@ -119,83 +117,9 @@ nav_status nav_fetch_map(nav_writer_thread *writer, nav_entry *entry, nav_change
     return nav_catch_up(writer, fetch->loads, &fetch->entry, &change->error);
 }
 
-static void follow(nav_registry *registry, const char *name)
+void nav_follow_map(nav_registry *registry, const char *name)
 {
     nav_error unused;
     if (queue_fetch(registry, name, NULL, &unused) != NAV_OK)
         registry->missed_news = true;
-}
-
-/*
- * A map that a writer is loading at this moment may have been read before the write. It is in the registry before
- * that writer's turn ends, so the turns are looked at first.
- */
-static void on_news(void *context, const char *name)
-{
-    nav_registry *registry = context;
-    if (!name) {
-        registry->missed_news = true;
-        return;
-    }
-    uv_mutex_lock(&registry->queue_lock);
-    bool matters = nav_is_taken(registry, name);
-    uv_mutex_unlock(&registry->queue_lock);
-    uv_mutex_lock(&registry->lock);
-    matters = matters || nav_entry_find(registry, name);
-    uv_mutex_unlock(&registry->lock);
-    if (matters)
-        follow(registry, name);
-    else /* a query may be waiting for a version of a map that has been dropped since */
-        nav_registry_announce(registry, name);
-}
-
-static void follow_all(nav_registry *registry)
-{
-    char name[NAV_NAME_SIZE];
-    for (size_t i = 0; i < NAV_WRITERS; i++) {
-        uv_mutex_lock(&registry->queue_lock);
-        snprintf(name, sizeof name, "%s", registry->writers[i].map ? registry->writers[i].map : "");
-        uv_mutex_unlock(&registry->queue_lock);
-        if (*name)
-            follow(registry, name);
-    }
-    for (*name = '\0';;) {
-        uv_mutex_lock(&registry->lock);
-        const nav_entry *entry = nav_entry_after(registry, name);
-        if (entry)
-            memcpy(name, entry->name, sizeof name);
-        uv_mutex_unlock(&registry->lock);
-        if (!entry)
-            break;
-        follow(registry, name);
-    }
-    for (size_t i = 0; i <= NAV_CHANNELS; i++)
-        registry->channels[i]++;
-    registry->on_change(registry->context);
-}
-
-void nav_follower_main(void *context)
-{
-    nav_registry *registry = context;
-    nav_name_thread("navd-follower");
-    double next_round = 0;
-    for (bool connected = true; !registry->stopping;) {
-        nav_error error;
-        bool was_connected = connected;
-        connected = nav_store_listen(registry->store, LISTEN_SECONDS, on_news, registry, &error) == NAV_OK;
-        if (connected && !was_connected) {
-            NAV_LOG("info", "store_connected", {"detail", "the database is back"});
-            next_round = 0;
-        } else if (!connected && was_connected) {
-            NAV_LOG("error", "store_lost", {"detail", error.detail});
-        } else if (!connected) {
-            uv_sleep((unsigned)(LISTEN_SECONDS * 1000));
-        }
-        if (!connected || nav_now() < next_round)
-            continue;
-        if (atomic_exchange(&registry->missed_news, false))
-            follow_all(registry);
-        nav_unload_forgotten(registry);
-        next_round = nav_now() + ROUND_SECONDS;
-    }
 }

@@ -4,7 +4,9 @@
  */
 #include "server/clock.h"
 #include "server/log.h"
+#include "server/process.h"
 #include "server/registry/internal.h"
+#include "server/registry/tables/upkeep.h"
 
 #define QUIET_SECONDS 2.0
 #define ROUND_NANOSECONDS 1000000000

@@ -2,41 +2,15 @@
  * One turn of a writer: a change, or several PATCHes of one map. On a shared store it first catches up. If another
  * server still commits first, it holds the map against the others, catches up again, and does its work anew.
  */
-#include "server/clock.h"
-#include "server/registry/internal.h"
+#include "server/registry/writes/turns.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+#include "server/clock.h"
+#include "server/process.h"
+#include "server/registry/internal.h"
+#include "server/registry/shared/readings.h"
 
 /* The second is made under a hold, so only a deadlock or a clone's vanished source calls for more. */
 enum { MOST_ATTEMPTS = 5 };
-
-static bool etags_match(const char *header, uint64_t version)
-{
-    char tag[24];
-    size_t length = (size_t)snprintf(tag, sizeof tag, "%" PRIu64, version);
-    /* Without its quotes, which a shell so easily eats, or weakened by a proxy, a tag means the same. */
-    while (version && *(header += strspn(header, " \t,\"W/"))) {
-        size_t given = strcspn(header, " \t,\"");
-        if ((given == 1 && *header == '*') || (given == length && memcmp(header, tag, length) == 0))
-            return true;
-        header += given;
-    }
-    return false;
-}
-
-nav_status nav_check_preconditions(const nav_change *change, uint64_t version, nav_error *error)
-{
-    if (change->if_match && version == 0)
-        return NAV_FAIL(error, NAV_VERSION_MISMATCH, "If-Match was given, but there is no such map");
-    if (change->if_match && !etags_match(change->if_match, version))
-        return NAV_FAIL(error, NAV_VERSION_MISMATCH, "the map is at version %" PRIu64 ", which If-Match does not name",
-                        version);
-    if (change->if_none_match && etags_match(change->if_none_match, version))
-        return NAV_FAIL(error, NAV_VERSION_MISMATCH,
-                        "If-None-Match was given, but it is there already, at version %" PRIu64, version);
-    return NAV_OK;
-}
 
 nav_status nav_commit(nav_writer_thread *writer, const nav_map *map, const nav_record *records, size_t count,
                       nav_error *error)
@@ -89,7 +63,7 @@ static nav_status look_up(nav_writer_thread *writer, nav_change_type type, nav_e
     return writer->head.live || type == NAV_PUT_MAP ? NAV_OK : nav_no_such_map(writer->map, error);
 }
 
-static nav_status (*const operations[])(nav_writer_thread *writer, nav_entry *entry, nav_change *change) = {
+static nav_operation *const operations[] = {
     [NAV_PUT_MAP] = nav_put_map,
     [NAV_DELETE_MAP] = nav_delete_map,
     [NAV_PUT_TABLE] = nav_put_table,

@@ -1,5 +1,6 @@
 /* Defining and deleting tables. The builders do the rest. */
 #include "server/registry/internal.h"
+#include "server/registry/writes/turns.h"
 
 #include <stdio.h>
 
@@ -11,7 +12,6 @@ static nav_slot *current_slot(nav_registry *registry, const nav_entry *entry, co
     return slot;
 }
 
-/* To a client, a hidden slot is none. */
 static bool is_shown(nav_registry *registry, const nav_slot *slot)
 {
     uv_mutex_lock(&registry->lock);
@@ -40,13 +40,6 @@ static nav_status swap_slots(nav_writer_thread *writer, nav_entry *entry, nav_sl
     nav_slots_release(&dropped);
     change->version = entry->version;
     return NAV_OK;
-}
-
-void nav_undo_destroy(nav_undo *undo)
-{
-    if (undo)
-        nav_change_finish(&undo->change);
-    nav_free(undo);
 }
 
 static void on_undone(nav_change *change)
@@ -111,7 +104,7 @@ nav_status nav_delete_table(nav_writer_thread *writer, nav_entry *entry, nav_cha
 {
     nav_slot *old = current_slot(writer->registry, entry, change->table);
     if (!is_shown(writer->registry, old))
-        return NAV_FAIL(&change->error, NAV_NOT_FOUND, "the map has no table \"%s\"", change->table);
+        return nav_no_such_table(change->table, &change->error);
     NAV_TRY(nav_check_preconditions(change, entry->version, &change->error));
     return swap_slots(writer, entry, old, NULL, change);
 }

@@ -1,6 +1,9 @@
-/* The writers' threads. Each takes one map's turn at a time, so a long PUT holds up no other map. */
+#include "server/registry/writes/writers.h"
+
 #include "server/clock.h"
+#include "server/process.h"
 #include "server/registry/internal.h"
+#include "server/registry/writes/turns.h"
 
 #include <stdio.h>
 
