@@ -68,7 +68,7 @@ static nav_status restore_record(restoring *run, const nav_stored *row, nav_erro
     nav_slot *slot;
     NAV_TRY(nav_slot_restore(record, &slot, error));
     nav_entry_add_slot(run->registry, entry, slot);
-    return nav_slot_is_hidden(slot) ? NAV_OK : nav_table_file_name(entry->map, slot->definition, &slot->file);
+    return NAV_OK;
 }
 
 static nav_status visit(void *context, const nav_stored *row, nav_error *error)

@@ -34,7 +34,9 @@ nav_status nav_slot_create(const char *name, nav_bytes definition, nav_upkeep up
 nav_status nav_slot_restore(const nav_record *table, nav_slot **slot, nav_error *error)
 {
     nav_limits limits = nav_limits_widest();
-    return nav_slot_create(table->name, table->body, (nav_upkeep)table->detail, &limits, slot, error);
+    NAV_TRY(nav_slot_create(table->name, table->body, (nav_upkeep)table->detail, &limits, slot, error));
+    (*slot)->restored = true;
+    return NAV_OK;
 }
 
 nav_slot *nav_slot_copy(const nav_slot *source, uint64_t version)
@@ -48,8 +50,8 @@ nav_slot *nav_slot_copy(const nav_slot *source, uint64_t version)
     slot->version = version;
     slot->build_ms = source->build_ms;
     slot->file = source->file;
-    slot->saved = source->saved;
-    slot->fetched = source->fetched;
+    slot->saved = source->saved && source->file.name[0]; /* without a name, it is only being saved */
+    slot->restored = source->restored;
     slot->worth_sharing = source->worth_sharing;
     slot->failure = nav_slot_is_hidden(source) ? source->failure : NAV_OK;
     return slot;

@@ -53,7 +53,7 @@ struct nav_slot {
     bool wanted, busy; /* busy: queued or being built */
     nav_table_file file;
     bool saved;
-    bool fetched;       /* its definition came from a shared store */
+    bool restored;      /* its definition came from the store, so its table may have been saved */
     bool worth_sharing; /* see nav_table_cache_pays */
     double next_save;   /* to a shared store */
     nav_index_upkeep index;

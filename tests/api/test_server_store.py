@@ -206,6 +206,25 @@ def test_a_restart_uses_table_files_unless_they_are_damaged(store, damage):
     assert not any(file.exists() for file in files)
 
 
+def test_the_table_files_of_clones_outlast_restarts_in_which_nobody_wants_them(store):
+    with Server(store=store) as server:
+        source = server.put(OPEN_GRID, "source")
+        source.table("t", FIELD).ok()
+        source.clone("same")
+        source.clone("twin")
+        edited = source.clone("edited")
+        edited.patch(set_cell(1, 0)).ok()
+        expected = {name: Map(server, name).get("/tables/t/times.npy").body for name in ("same", "twin", "edited")}
+        server.call("DELETE", source.url).ok()
+    unused = store.with_name("navd.db-tables") / ("0" * 32 + ".table")
+    unused.touch()
+    with Server(store=store):
+        eventually(lambda: not unused.exists())
+    with Server(store=store) as server:
+        assert {name: Map(server, name).get("/tables/t/times.npy").body for name in expected} == expected
+        assert [line["map"] for line in logged(server, "table_loaded")] == ["same", "edited"]
+
+
 def overwrite(store, start, data):
     with open(store, "r+b") as file:
         file.seek(start)

@@ -120,10 +120,8 @@ nav_status nav_reading_add_table(nav_reading *reading, const nav_record *table, 
 {
     nav_slot *slot;
     nav_status status = nav_slot_restore(table, &slot, error);
-    if (status == NAV_OK) {
-        slot->fetched = true;
+    if (status == NAV_OK)
         LIST_INSERT_HEAD(&reading->entry->slots, slot, sibling);
-    }
     return nav_blame_record(table, status, error);
 }
 

@@ -47,7 +47,7 @@ static void begin(building *job)
     job->version = slot->entry->version;
     job->old = nav_table_retain(slot->table);
     job->table = find_shared(job->registry, slot);
-    job->may_be_saved = !slot->table && (slot->file.name[0] || slot->fetched);
+    job->may_be_saved = !slot->table && (slot->file.name[0] || slot->restored);
     slot->wanted = false;
     slot->misses = 0;
 }

@@ -15,8 +15,17 @@
 
 typedef NAV_ARRAY(nav_slot *) slot_list;
 
+/* A restored table that is not loaded yet may have a file, which must be known before any file counts as unused. */
+static bool lacks_name(const nav_registry *registry, const nav_slot *slot)
+{
+    return !registry->table_cache && slot->entry && slot->restored && !slot->table && !slot->file.name[0] &&
+           !nav_slot_is_hidden(slot);
+}
+
 static bool is_due(const nav_registry *registry, const nav_slot *slot, bool last_round)
 {
+    if (lacks_name(registry, slot))
+        return !registry->stopping;
     if (slot->saved || !slot->entry || slot->version != slot->entry->version)
         return false;
     bool quiet = nav_now() > slot->finished_at + QUIET_SECONDS;
@@ -25,30 +34,51 @@ static bool is_due(const nav_registry *registry, const nav_slot *slot, bool last
     return last_round || quiet || !slot->file.name[0];
 }
 
-/* Called, and returns, with the lock held; as are the next three. */
+/* Naming a file reads the whole map, so it is done once for all of its unedited clones. */
+static void tell_twins(const nav_registry *registry, const nav_slot *slot, const nav_table_file *file,
+                       const nav_table *saved)
+{
+    for (size_t i = 0; i < registry->entries.count; i++) {
+        nav_slot *twin = nav_slot_twin(slot, registry->entries.items[i]);
+        bool is_saved = twin && saved && twin->table == saved;
+        if (is_saved || (twin && lacks_name(registry, twin))) {
+            twin->file = *file;
+            twin->saved = is_saved;
+        }
+    }
+}
+
+/* Names its file, and writes it if there is a table. Called, and returns, with the lock held; as are the next three. */
 static void save(nav_registry *registry, nav_slot *slot)
 {
+    const nav_map *map = nav_map_retain(slot->entry->map);
     const nav_table *table = nav_table_retain(slot->table);
-    char map[NAV_NAME_SIZE];
-    memcpy(map, slot->entry->name, sizeof map);
-    nav_record owner = nav_slot_record(map, slot);
-    owner.version = slot->version;
-    slot->saved = true; /* a file that fails is not tried again until its table changes */
+    char map_name[NAV_NAME_SIZE];
+    memcpy(map_name, slot->entry->name, sizeof map_name);
+    nav_record owner = nav_slot_record(map_name, slot);
+    owner.version = slot->entry->version;
+    slot->saved = table != NULL; /* a file that fails is not tried again until its table changes */
     uv_mutex_unlock(&registry->lock);
     nav_table_file file = {""};
     nav_error error = {0};
-    nav_status status = nav_table_file_name(table->map, slot->definition, &file);
-    if (status == NAV_OK)
+    nav_status status = nav_table_file_name(map, slot->definition, &file);
+    if (status == NAV_OK && table)
         status = registry->table_cache ? nav_table_cache_save(registry->table_cache, &owner, &file, table, &error)
                                        : nav_table_file_save(registry->table_folder, &file, table, &error);
-    if (status != NAV_OK)
-        NAV_LOG("warn", "table_not_saved", {"table", slot->name}, {"detail", nav_status_detail(status, &error)});
+    if (status != NAV_OK && table)
+        NAV_LOG("warn", "table_not_saved", {"map", map_name}, {"table", slot->name},
+                {"detail", nav_status_detail(status, &error)});
+    bool had_table = table != NULL;
     nav_table_release(table);
+    nav_map_release(map);
     uv_mutex_lock(&registry->lock);
-    slot->file = file;
+    if (had_table || lacks_name(registry, slot))
+        slot->file = file;
     slot->next_save = nav_now() + SECONDS_BETWEEN_SHARED_SAVES;
     if (registry->table_cache && status != NAV_OK)
         slot->saved = false;
+    if (status == NAV_OK && slot->entry && slot->entry->version == owner.version)
+        tell_twins(registry, slot, &file, had_table ? slot->table : NULL);
     registry->files_changed = true;
 }
 
@@ -76,7 +106,7 @@ static void remove_unused_files(nav_registry *registry)
     for (size_t i = 0; i < registry->entries.count; i++)
         for (const nav_slot *slot = LIST_FIRST(&registry->entries.items[i]->slots); slot;
              slot = LIST_NEXT(slot, sibling))
-            complete = complete && NAV_PUSH(&used, slot->file);
+            complete = complete && !lacks_name(registry, slot) && NAV_PUSH(&used, slot->file);
     registry->files_changed = !complete;
     uv_mutex_unlock(&registry->lock);
     if (complete)
