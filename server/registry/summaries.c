@@ -24,7 +24,7 @@ static void write_table(const nav_slot *slot, nav_writer *out)
     nav_write_key(out, "state");
     nav_write_string(out, has_failed(slot) ? "failed" : building ? "building" : "ready");
     nav_write_key(out, "progress");
-    nav_write_number(out, building ? nav_min(slot->progress / 1000.0, 0.999) : 1);
+    nav_write_number(out, !building ? 1 : slot->busy ? nav_min(slot->progress / 1000.0, 0.999) : 0);
     nav_write_key(out, "version");
     nav_write_count(out, slot->version);
     nav_write_key(out, "bytes");

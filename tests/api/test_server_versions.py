@@ -2,6 +2,7 @@
 
 import pytest
 
+from faults import BUILDERS
 from navd import Map, Server
 from wire import (FIELD, HEAVY_GRID, HEAVY_MATRIX, OPEN_GRID, Events, Wire, await_metric, eventually, in_threads,
                   line_graph, metric, set_cell)
@@ -220,3 +221,19 @@ def test_clones_share_memory_and_repair_a_table_only_when_it_is_wanted():
         flow = {"table": "t", "points": [[1, 0]]}
         assert (clones[0].ask("flow", flow)["times"], source.ask("flow", flow)["times"]) == ([None], [1])
         assert [clone.get().ok()["tables"][0]["version"] for clone in clones[:2]] == [2, 1]
+
+
+def test_a_clones_table_that_was_wanted_during_its_repair_is_idle_after_the_next_edit(faulty):
+    source = faulty.put(OPEN_GRID)
+    source.table("t", FIELD).ok()
+    clone = source.clone()
+    clone.patch(set_cell(1, 0)).ok()
+    with faulty.holding(BUILDERS):
+        clone.get("/tables/t").ok()
+        eventually(lambda: faulty.control.waiting)
+        clone.get("/tables/t").ok()
+    clone.ask("flow", {"table": "t", "points": [[0, 0]]})
+    with faulty.holding(BUILDERS):
+        clone.patch(set_cell(2, 0)).ok()
+        assert metric(faulty, "tables_behind") == 0
+        assert clone.get().ok()["tables"][0]["progress"] == 0

@@ -92,6 +92,7 @@ static void publish(building *job, nav_status status, double started)
     slot->table = job->table;
     job->table = (nav_table *)replaced;
     slot->version = job->version;
+    slot->wanted &= slot->version != slot->entry->version; /* by those who asked during the build */
     slot->build_ms = (slot->finished_at - started) * 1000;
     slot->saved = job->loaded;
     slot->worth_sharing |= job->loaded || job->worth_sharing; /* a quick repair says nothing of a whole build */
