@@ -65,7 +65,9 @@ export async function send(url, options = {}) {
   if (response.status === 401 && asksForToken && token === sessionStorage.getItem('token')) {
     askForToken(token ? 'That token is not one of this server’s.' : 'This server needs a token.');
   }
-  throw new Problem(problem.code, problem.detail);
+  // Only an uploaded file has places that the user can look up.
+  const place = options.body instanceof File && (problem.line ? `Line ${problem.line}` : problem.pointer);
+  throw new Problem(problem.code, place ? `${place}: ${problem.detail}` : problem.detail);
 }
 
 /**

@@ -73,12 +73,12 @@ function showPath() {
 
 /** @param {TableSummary & {shown: boolean}} table */
 function tableItem(table) {
-  const facts =
-    table.state === 'ready'
-      ? `${size(table.bytes)} · ${table.build_ms.toFixed(1)} ms`
-      : table.state === 'building'
-        ? `${Math.floor(table.progress * 100)}%`
-        : 'failed';
+  const isUnderWay = table.state === 'building' && (table.progress > 0 || table.shown);
+  const facts = {
+    ready: `${size(table.bytes)} · ${table.build_ms.toFixed(1)} ms`,
+    building: isUnderWay ? `${Math.floor(table.progress * 100)}%` : 'waiting',
+    failed: 'failed',
+  }[table.state];
   const button = make(
     'button',
     {
@@ -90,7 +90,7 @@ function tableItem(table) {
     make('span', { className: 'note' }, facts),
   );
   button.setAttribute('aria-pressed', String(table.shown));
-  if (table.state === 'building') button.append(make('progress', { value: table.progress }));
+  if (isUnderWay) button.append(make('progress', { value: table.progress }));
   if (table.error) button.append(make('span', { className: 'note problem' }, table.error.detail));
   return make('li', {}, button);
 }

@@ -1,6 +1,6 @@
 // Keeps the state in step with the server: the list of maps, the open map, and the path on it.
 
-import { call, isProblem, mapUrl, parameters, sleep, watch } from './api.js';
+import { call, isProblem, mapUrl, parameters, send, sleep, watch } from './api.js';
 import { forgetGround } from './ground.js';
 import { stopRace } from './racers.js';
 import { Scene } from './scene.js';
@@ -37,6 +37,9 @@ export const refreshMap = oneAtATime(async () => {
     const summary = await call('GET', mapUrl(name));
     const scene = old && old.geometry.version === summary.version ? old : await fetchScene(summary);
     if (name !== state.name) return;
+    // A clone builds a table only when it is wanted, and asking for the table's own summary says so.
+    const chosen = summary.tables.find((table) => table.name === state.table);
+    if (chosen?.state === 'building') send(mapUrl(name, `/tables/${chosen.name}`)).catch(() => {});
     const isOther =
       !old ||
       old.geometry.kind !== scene.geometry.kind ||
@@ -53,7 +56,7 @@ export const refreshMap = oneAtATime(async () => {
     if (!isProblem(error, 'not_found')) throw error;
     if (name === state.name) openMap('');
     refreshList();
-    throw new Error(`There is no map named ${name} any more.`);
+    throw new Error(`There is no map named ${name}.`);
   }
 });
 
@@ -154,7 +157,9 @@ export async function startSession() {
   followAddress();
   // Tables and the list of maps have no events.
   for (let turn = 0; ; turn++) {
-    const isBuilding = state.summary?.tables.some((table) => table.state === 'building');
+    const isBuilding = state.summary?.tables.some(
+      (table) => table.state === 'building' && (table.progress > 0 || table.name === state.table),
+    );
     if (turn === 0 || (!document.hidden && turn % 20 === 0)) refreshList();
     if (!document.hidden && state.summary && (isBuilding || turn % 5 === 0)) refreshMap();
     await sleep(200);

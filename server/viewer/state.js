@@ -44,7 +44,7 @@ export function changed(members = {}) {
 /** The table that is shown, once it has been built; a query on it then waits at most for a repair. */
 export function shownTable() {
   return state.summary?.tables.find(
-    (table) => table.name === state.table && table.version > 0 && table.state !== 'failed',
+    (table) => table.name === state.table && table.type === 'fmm' && table.version > 0 && table.state !== 'failed',
   );
 }
 

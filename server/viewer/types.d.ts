@@ -44,7 +44,7 @@ interface Geometry {
 interface TableSummary {
   name: string;
   type: string;
-  state: string;
+  state: 'building' | 'ready' | 'failed';
   progress: number;
   version: number;
   bytes: number;

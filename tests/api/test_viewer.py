@@ -153,6 +153,18 @@ def test_a_table_shows_its_progress_while_it_builds(faulty, page):
     assert " ms" in page.text("tables")
 
 
+def test_the_field_of_a_clone_is_built_when_it_is_shown(store, page):
+    with Server(store=store) as server:
+        source = server.put(OPEN_GRID)
+        source.table("t", FIELD).ok()
+        source.clone("instance")
+    with Server(store=store) as server:
+        page.show(Map(server, "instance"), "&from=3,0")
+        page.await_text("tables", "waiting")
+        page.driver.find_element("css selector", "#tables button").click()
+        await_cost(page, 3)
+
+
 def test_three_dimensions_are_shown_a_level_at_a_time(server, page):
     voxels = server.put({"kind": "voxel", "layers": [["...", "..."], [".#.", "..."], ["...", "..."]]})
     page.show(voxels)
@@ -191,6 +203,10 @@ def test_a_dropped_file_becomes_a_map(server, page):
     page.driver.find_elements("name", "layer")[1].click()
     page.find("upload").click()
     page.await_text("facts", "grid 3×2 · 4 open cells")
+    page.drop("bad.csv", b"from,to,cost\na,b,1\nb,c,dear\n")
+    page.await_text("upload-problem", "Line 3: ")
+    page.drop("bad.json", b'{"kind":"graph","nodes":[{"id":"a"},{}]}')
+    page.await_text("upload-problem", "/nodes/1")
 
 
 def test_a_token_is_asked_for_and_used_for_events_too(page, tmp_path):
