@@ -1,11 +1,14 @@
 """Each limit at its edge, and the memory budget."""
 
+import itertools
 import json
 import pathlib
 
 import pytest
 
+from faults import FaultyServer
 from navd import BUILD, Server
+from test_index import index_of, pillars, ready_index
 from wire import FIELD, OPEN_GRID, Wire, eventually, line_graph, metric, set_cell
 
 LIMITS = {"--max-map-body": 3000, "--max-body": 1000, "--max-cells": 100, "--max-nodes": 20, "--max-table-nodes": 10,
@@ -113,3 +116,15 @@ def test_resident_memory_stays_near_the_budget():
         status = pathlib.Path(f"/proc/{server.process.pid}/status").read_text()
         assert int(status.split("VmHWM:")[1].split()[0]) << 10 < 100 << 20
         eventually(lambda: metric(server, "memory_resident_bytes") < metric(server, "memory_used_bytes") + 24e6)
+
+
+def test_an_index_that_clones_share_gives_its_memory_to_a_table():
+    with FaultyServer("--max-memory", "8M") as server:
+        grid = server.put(pillars(200))
+        assert ready_index(grid)["bytes"] > 2e6
+        clones = [grid.clone() for _ in range(3)]
+        for number in itertools.count():
+            if grid.table(f"t{number}", {"type": "fmm", "goals": [[number, 0]]}).status != 201:
+                break
+        assert not any(index_of(each) for each in (grid, *clones))
+        assert sum(table["bytes"] for table in grid.get().ok()["tables"]) > 5e6

@@ -212,11 +212,17 @@ const nav_table *nav_index_take_largest_unasked(nav_registry *registry)
                 largest = slot;
     if (!largest)
         return NULL;
-    const nav_table *table = largest->table;
-    largest->table = NULL;
-    largest->version = 0;
-    wait_for_memory(largest);
-    nav_slot_schedule(registry, largest);
+    const nav_table *table = nav_table_retain(largest->table);
+    for (size_t i = 0; i < registry->entries.count; i++) { /* it is freed only when no clone has it either */
+        nav_slot *slot = nav_slot_find(registry->entries.items[i], largest->name);
+        if (!slot || slot->table != table || !nav_slot_is_unasked_index(slot))
+            continue;
+        nav_table_release(table);
+        slot->table = NULL;
+        slot->version = 0;
+        wait_for_memory(slot);
+        nav_slot_schedule(registry, slot);
+    }
     return table;
 }
 

@@ -19,7 +19,7 @@ void nav_slot_begin_wait(nav_slot *slot);
 /* For a slot just taken from its queue. It gives up the lock meanwhile. */
 void nav_slot_build(nav_registry *registry, nav_slot *slot);
 void nav_index_note_build(nav_registry *registry, nav_slot *slot, nav_status status, double seconds);
-/* Takes the index from its slot, for the caller to release outside the lock. NULL if there is none. */
+/* Takes the index from all its slots, for the caller to release outside the lock. NULL if there is none. */
 const nav_table *nav_index_take_largest_unasked(nav_registry *registry);
 
 /* Outside the lock. */
