@@ -1,3 +1,4 @@
+/* Time, in seconds. Any thread may call. */
 #pragma once
 
 #include <time.h>

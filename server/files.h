@@ -1,3 +1,4 @@
+/* Files that flags name. */
 #pragma once
 
 #include "proto/writer.h"

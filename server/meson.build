@@ -19,6 +19,7 @@ server_sources = files(
   'http/reply.c',
   'http/request.c',
   'http/routes.c',
+  'http/url.c',
   'log.c',
   'metrics.c',
   'options.c',

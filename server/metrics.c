@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-static const int codes[NAV_HTTP_CODES] = {200, 201, 202, 204, 304, 400, 401, 403,
-                                          404, 405, 409, 412, 413, 422, 503, 507};
+/* The zero after them stands for any other. */
+static const int codes[NAV_HTTP_CODES] = {200, 201, 202, 204, 400, 401, 403, 404, 405, 409, 412, 413, 422, 503, 507};
 static const double bounds[NAV_LATENCY_BUCKETS - 1] = {0.00005, 0.0001, 0.00025, 0.001, 0.0025, 0.01,
                                                        0.025,   0.1,    0.5,     2.5,   10};
 

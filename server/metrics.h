@@ -3,7 +3,7 @@
 
 #include "proto/writer.h"
 
-enum { NAV_MOST_ROUTES = 64, NAV_LATENCY_BUCKETS = 12, NAV_HTTP_CODES = 20 };
+enum { NAV_MOST_ROUTES = 64, NAV_LATENCY_BUCKETS = 12, NAV_HTTP_CODES = 16 };
 
 typedef struct {
     _Atomic(const char *) name;

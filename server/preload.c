@@ -2,7 +2,7 @@
 
 #include "proto/values.h"
 #include "server/files.h"
-#include "server/http/request.h"
+#include "server/http/url.h"
 #include "server/registry/changes.h"
 
 #include <unistd.h>

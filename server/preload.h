@@ -1,3 +1,4 @@
+/* The maps of --map, which go through the writers as a PUT does. For the main thread, before it serves. */
 #pragma once
 
 #include "server/registry/registry.h"

@@ -11,6 +11,5 @@ nav_step nav_handle_viewer, nav_handle_schema;
 nav_step nav_handle_events;
 nav_step nav_handle_health, nav_handle_readiness, nav_handle_metrics;
 
-/* For a step that has failed with NAV_NOT_FOUND: it may fetch the map from a shared store, and start the request anew.
- */
+/* After a step fails with NAV_NOT_FOUND: it may fetch the map from a shared store, and start the request anew. */
 nav_step nav_fetch_and_retry;

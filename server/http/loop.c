@@ -77,16 +77,28 @@ static void add_socket(nav_loop *loop, int socket)
     loop->last_busy = nav_now();
 }
 
+/* They are added outside the lock: that allocates, which may wait for a builder, who may be waking this loop. */
+static void add_adopted_sockets(nav_loop *loop)
+{
+    uv_mutex_lock(&loop->lock);
+    for (size_t i = 0; i < loop->sockets.count; i++) {
+        int socket = loop->sockets.items[i];
+        uv_mutex_unlock(&loop->lock);
+        add_socket(loop, socket);
+        uv_mutex_lock(&loop->lock);
+    }
+    loop->sockets.count = 0;
+    uv_mutex_unlock(&loop->lock);
+}
+
 static void on_wake(uv_async_t *wake)
 {
     nav_loop *loop = wake->data;
     struct nav_connections ready = TAILQ_HEAD_INITIALIZER(ready);
     uv_mutex_lock(&loop->lock);
     TAILQ_CONCAT(&ready, &loop->inbox, in_queue);
-    for (size_t i = 0; i < loop->sockets.count; i++)
-        add_socket(loop, loop->sockets.items[i]);
-    loop->sockets.count = 0;
     uv_mutex_unlock(&loop->lock);
+    add_adopted_sockets(loop);
     step_all(&ready);
     unpark(loop);
 }
@@ -138,7 +150,7 @@ static void run_loop(void *context)
 
 static size_t leave_escaped(void *context, struct MHD_Connection *handle, char *text)
 {
-    return strlen(text); /* routes.c splits the target first and decodes after, or %2F would be a slash */
+    return strlen(text); /* see url.h */
 }
 
 static struct MHD_Daemon *start_daemon(nav_loop *loop)

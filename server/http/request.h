@@ -46,9 +46,6 @@ struct nav_request {
     nav_stream *stream;
 };
 
-/* Decodes what follows the "?" of a URL, in place. */
-nav_status nav_split_parameters(nav_arena *arena, char *rest, nav_parameters *list);
-
 /* NULL if it is absent. It lasts as long as the request. */
 const char *nav_request_header(nav_request *request, const char *name);
 /* Zeroed state in the request's arena; NULL when memory runs out. */

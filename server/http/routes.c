@@ -1,7 +1,8 @@
-/* The route table, and the splitting of a request's target. */
+/* The route table, and the finding of a request's row in it. */
 #include "proto/values.h"
 #include "server/handlers/handlers.h"
 #include "server/http/internal.h"
+#include "server/http/url.h"
 
 #include <stdio.h>
 
@@ -50,21 +51,7 @@ static nav_status show_index(nav_request *request)
     return NAV_OK;
 }
 
-enum { MOST_SEGMENTS = 7 };
-
-typedef struct {
-    const char *items[MOST_SEGMENTS];
-    size_t count;
-} segments;
-
-/* A segment with a NUL in it becomes one that nothing matches. */
-static const char *decode_segment(char *text)
-{
-    size_t size = MHD_http_unescape(text);
-    return size == strlen(text) ? text : "%00";
-}
-
-static bool matches(const char *pattern, const segments *path, nav_request *request)
+static bool matches(const char *pattern, const nav_segments *path, nav_request *request)
 {
     request->map = request->table = request->file = NULL;
     request->query = NULL;
@@ -84,7 +71,7 @@ static bool matches(const char *pattern, const segments *path, nav_request *requ
     return *pattern == '\0';
 }
 
-static nav_status find_route(nav_connection *connection, const segments *path)
+static nav_status find_route(nav_connection *connection, const nav_segments *path)
 {
     nav_request *request = &connection->request;
     const char *method = strcmp(connection->method, "HEAD") == 0 ? "GET" : connection->method;
@@ -104,39 +91,13 @@ static nav_status find_route(nav_connection *connection, const segments *path)
     return NAV_FAIL(&request->error, NAV_NOT_FOUND, "there is no such route; GET / lists them");
 }
 
-static nav_bytes decode_parameter(char *text)
-{
-    for (char *plus = strchr(text, '+'); plus; plus = strchr(plus, '+'))
-        *plus = ' ';
-    return (nav_bytes){text, MHD_http_unescape(text)};
-}
-
-nav_status nav_split_parameters(nav_arena *arena, char *rest, nav_parameters *list)
-{
-    size_t most = 1;
-    for (const char *at = rest; (at = strchr(at, '&')); at++)
-        most++;
-    *list = (nav_parameters){nav_arena_alloc(arena, most, sizeof *list->items), 0};
-    if (!list->items)
-        return NAV_NO_MEMORY;
-    while (rest) {
-        char *value = strsep(&rest, "&"), *name = strsep(&value, "=");
-        if (*name || value)
-            list->items[list->count++] =
-                (nav_parameter){decode_segment(name), value ? decode_parameter(value) : (nav_bytes){"", 0}};
-    }
-    return NAV_OK;
-}
-
 nav_status nav_route_request(nav_connection *connection)
 {
     nav_request *request = &connection->request;
     char *parameters = connection->target, *rest = strsep(&parameters, "?");
-    segments path = {0};
     if (*rest++ != '/')
         return NAV_FAIL(&request->error, NAV_NOT_FOUND, "a request's target starts with a slash");
-    while (rest && *rest && path.count < MOST_SEGMENTS)
-        path.items[path.count++] = decode_segment(strsep(&rest, "/"));
+    nav_segments path = nav_split_path(rest);
     NAV_TRY(find_route(connection, &path));
     const char *bad = request->map && !nav_is_name(request->map) ? request->map : NULL;
     bad = request->table && !nav_is_name(request->table) ? request->table : bad;

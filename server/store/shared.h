@@ -10,8 +10,7 @@
 typedef struct {
     uint64_t version, file_hash;
     bool live;
-    /* Drawn at random by each write to the map or its tables, so it cannot come twice even if the database goes back.
-     */
+    /* Drawn at random by each write to the map or its tables, so it is new even if the database goes back. */
     uint64_t revision;
     /* Of the database: it changes with each restart, failover or restore, across which versions may have been lost. */
     uint64_t incarnation;
