@@ -46,6 +46,7 @@ typedef struct {
     runner *runners;
     size_t runner_count;
     atomic_size_t next_item, running;
+    const atomic_uint *channel;
     unsigned seen;
     nav_status status;
 } batch;
@@ -205,7 +206,7 @@ static nav_status end_pass(nav_request *request)
     size_t size = 32;
     for (size_t i = 0; i < run->count; i++) {
         if (!run->items[i].answered_in)
-            return nav_request_park(request, nav_registry_channel(registry, NULL), run->seen, deadline, begin_pass);
+            return nav_request_park(request, run->channel, run->seen, deadline, begin_pass);
         size += run->items[i].size + 1;
     }
     nav_writer_reserve(&request->reply, size);
@@ -233,7 +234,8 @@ static nav_status begin_pass(nav_request *request)
     batch *run = request->state;
     nav_registry *registry = request->server->registry;
     NAV_TRY(run->status);
-    run->seen = *nav_registry_channel(registry, NULL);
+    run->channel = nav_registry_channel(registry, run->map_count == 1 ? run->maps->name : NULL);
+    run->seen = *run->channel;
     for (item *each = run->items; each < run->items + run->count; each++)
         if (each->type && !each->answered_in && !each->map->pin.map)
             pin_map(request, each->map);
