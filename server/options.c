@@ -201,6 +201,8 @@ nav_status nav_options_parse(nav_options *options, int argc, char **argv, nav_er
         given[code - FIRST_FLAG_CODE] = true;
         NAV_TRY(set_flag(options, &row, optarg, error));
     }
+    if (options->help || options->version)
+        return NAV_OK;
     bool copies = optind < argc && strcmp(argv[optind], "copy") == 0;
     optind += copies;
     if (copies != (options->copy_from != NULL) || copies != (options->copy_to != NULL))

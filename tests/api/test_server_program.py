@@ -17,6 +17,11 @@ def test_version():
     assert run.returncode == 0 and re.fullmatch(r"navd \d+\.\d+\.\d+\n", run.stdout)
 
 
+def test_help_is_given_whatever_else_is_wrong():
+    run = run_navd("copy", "--help", env={**os.environ, "NAVD_THREADS": "many"})
+    assert run.returncode == 0 and "navd copy --from STORE --to STORE" in run.stdout
+
+
 def test_help_and_the_manual_have_the_same_flags():
     run = run_navd("--help")
     flags = set(re.findall(r"^  (--[a-z-]+)", run.stdout, re.M))
