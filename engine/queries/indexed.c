@@ -12,7 +12,7 @@ bool nav_trip_can_use_index(const nav_trip *trip, size_t goal_count)
     const nav_table *index = trip->context->index;
     if (!index || trip->view->filtered || !nav_path_query_suits_table(trip->query) || goal_count > MOST_GOALS)
         return false;
-    return nav_index_has_hierarchy(index) || !trip->graph; /* no beacon has seen a query's own points */
+    return nav_index_has_junctions(index) || !trip->graph; /* no beacon has seen a query's own points */
 }
 
 /*
@@ -74,7 +74,7 @@ static nav_status take_way(nav_trip *trip, const nav_spot *spots, size_t count)
 
 nav_status nav_trip_try_hierarchy(nav_trip *trip, const nav_spot *spots, size_t count)
 {
-    bool serves = trip->path->algorithm == NAV_INDEX && nav_index_has_hierarchy(trip->context->index);
+    bool serves = trip->path->algorithm == NAV_INDEX && nav_index_has_junctions(trip->context->index);
     return serves ? take_way(trip, spots, count) : NAV_OK;
 }
 
@@ -95,7 +95,7 @@ nav_status nav_trip_consult_index(nav_trip *trip, const nav_goals *goals)
     NAV_TRY(nav_goals_list(goals, trip->view, &nodes));
     if (nodes.count == 0)
         return NAV_OK;
-    if (!nav_index_has_hierarchy(trip->context->index))
+    if (!nav_index_has_junctions(trip->context->index))
         return follow_beacons(trip, goals, nodes);
     nav_spot *spots = nav_arena_alloc(&trip->view->scratch->arena, nodes.count, sizeof *spots);
     if (!spots)

@@ -25,6 +25,7 @@ typedef struct {
     bool compact;
     double turn_radius; /* 0 without facing */
     nav_filter filter;
+    bool without_hierarchy; /* no client sets it: it lets a test reach an index's other forms on a small map */
 } nav_table_spec;
 
 typedef struct {
@@ -69,7 +70,7 @@ nav_table *nav_table_retain(const nav_table *table);
 void nav_table_release(const nav_table *table);
 
 /* The bytes are only good for an equal spec and map, and the same NAV_TABLE_FORMAT; the caller sees to that. */
-enum { NAV_TABLE_FORMAT = 1 };
+enum { NAV_TABLE_FORMAT = 2 };
 nav_status nav_table_save(const nav_table *table, nav_sink *sink);
 nav_status nav_table_load(const nav_table_spec *spec, const nav_map *map, nav_source *source, const nav_build *build,
                           nav_table **table);

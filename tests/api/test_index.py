@@ -76,6 +76,24 @@ def test_a_mesh_has_the_paths_of_polyanya(server, seed):
     assert sum(costs, []) == approx([answer.get("cost") for answer in answers], abs=2e-6)
 
 
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_field_of_pebbles_is_searched_over_its_corners(server, linked):
+    """Each sees hundreds of others, which is too many to contract. One wall divides it, and two shut a part in."""
+    random = Random(3)
+    spots = [[random.uniform(0, 300), random.uniform(0, 300)] for _ in range(730)]
+    shapes = [{"polygon": [[x, y], [x + 0.4, y + 0.1], [x + 0.1, y + 0.4]]} for x, y in spots[30:]]
+    shapes += [{"box": [[150, 0], [151, 280]]}, {"box": [[0, 270], [30, 271]]}, {"box": [[29, 270], [30, 300]]}]
+    points = spots[:29] + [[5, 295]]
+    links = [{"id": i, "from": points[i], "to": points[i + 1], "cost": 20 * i, "directed": True} for i in range(3)]
+    mesh = indexed(server, {"kind": "mesh", "links": links * linked, "world": {
+        "bounds": [[0, 0], [300, 300]], "obstacles": [shape | {"id": f"o{i}"} for i, shape in enumerate(shapes)]}})
+    trips = [{"from": a, "to": b} for a, b in zip(points, points[7:] + points)]
+    trips += [{"from": a, "to_any": random.sample(points, 3)} for a in points]
+    answers = compare(mesh, trips, "polyanya")
+    assert {answer["status"] for answer in answers} == {"ok", "unreachable"}
+    assert any(answer.get("links") for answer in answers) == linked
+
+
 OPTIONS = [{"max_cost": 25}, {"partial": True}, {"partial": True, "max_cost": 25}, {"stop_within": 2.5}]
 
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from bench_searches import GAME_MAPS
-from bench_worlds import polygons_for_detour
-from harness import Row, best_of, public_file, run_timer, speedup
+from bench_worlds import SPACING, polygons_for_detour, rocky_world
+from harness import Row, best_of, public_file, run_timer, speedup, time_paths
 from navd import Server
 from wire import eventually, set_cell
 from workloads import open_cells, road_graph, scenarios, write_dimacs
@@ -42,13 +42,16 @@ def race(name: str, file: pathlib.Path, trips: list[Any], peer: str, run_peer: C
     return ours[1:, 0].mean(), theirs[:, 0].mean()
 
 
+def boost_astar(file: pathlib.Path, trips: list[Any]) -> Callable[[], Any]:
+    return functools.partial(run_timer, "boost_astar", [file], ["{} {} {} {}".format(*a, *b) for a, b in trips])
+
+
 def race_on_grids(label: str, files: Callable[[str], tuple[pathlib.Path, pathlib.Path]], count: int,
                   target: float) -> Iterator[Row]:
     means = []
     for name in GAME_MAPS:
         (ours, theirs), trips = files(name), scenarios(name, count)
-        peer = functools.partial(run_timer, "boost_astar", [theirs], ["{} {} {} {}".format(*a, *b) for a, b in trips])
-        means.append((yield from race(name + label, ours, trips, "Boost's A*", peer)))
+        means.append((yield from race(name + label, ours, trips, "Boost's A*", boost_astar(theirs, trips))))
     mean, peer_mean = map(statistics.geometric_mean, zip(*means))
     yield speedup(f"index path{label}, geometric mean", mean, "Boost's A*", peer_mean, target)
 
@@ -57,19 +60,47 @@ def bench_index_grids(folder: pathlib.Path) -> Iterator[Row]:
     return race_on_grids("", lambda name: (public_file(f"grids/{name}.map"),) * 2, 80, 250)
 
 
-def bench_index_costs(folder: pathlib.Path) -> Iterator[Row]:
-    def write_with_patches(name: str) -> tuple[pathlib.Path, pathlib.Path]:
-        cells = open_cells(public_file(f"grids/{name}.map"))
-        height, width = cells.shape
-        patches = np.random.default_rng(1).integers(1, 5, (height // 16 + 1, width // 16 + 1))
-        costs = patches.repeat(16, 0).repeat(16, 1)[:height, :width]
-        rows = ["".join(row) for row in np.where(cells, costs.astype(str), "#")]
-        ours, theirs = folder / f"{name}.json", folder / f"{name}.map"
-        ours.write_text(json.dumps({"kind": "grid", "rows": rows, "legend": {cost: int(cost) for cost in "1234"}}))
-        theirs.write_text("\n".join([f"type octile\nheight {height}\nwidth {width}\nmap", *rows]))
-        return ours, theirs
+def write_with_patches(folder: pathlib.Path, name: str, cells: np.ndarray) -> tuple[pathlib.Path, pathlib.Path]:
+    """For navd and for its peer: the open cells, with costs of 1 to 4 in patches of 16x16."""
+    height, width = cells.shape
+    patches = np.random.default_rng(1).integers(1, 5, (height // 16 + 1, width // 16 + 1))
+    costs = patches.repeat(16, 0).repeat(16, 1)[:height, :width]
+    rows = ["".join(row) for row in np.where(cells, costs.astype(str), "#")]
+    ours, theirs = folder / f"{name}.json", folder / f"{name}.map"
+    ours.write_text(json.dumps({"kind": "grid", "rows": rows, "legend": {cost: int(cost) for cost in "1234"}}))
+    theirs.write_text("\n".join([f"type octile\nheight {height}\nwidth {width}\nmap", *rows]))
+    return ours, theirs
 
-    return race_on_grids(" with costs of 1 to 4", write_with_patches, 40, 15)
+
+def bench_index_costs(folder: pathlib.Path) -> Iterator[Row]:
+    def files(name: str) -> tuple[pathlib.Path, pathlib.Path]:
+        return write_with_patches(folder, name, open_cells(public_file(f"grids/{name}.map")))
+
+    return race_on_grids(" with costs of 1 to 4", files, 40, 15)
+
+
+def bench_index_open(folder: pathlib.Path) -> Iterator[Row]:
+    """With no obstacles the patches are hardest to contract. The larger map has beacons instead."""
+    for side in 512, 1024:
+        ours, theirs = write_with_patches(folder, "open", np.ones((side, side), bool))
+        trips = np.random.default_rng(1).integers(0, side, (40, 2, 2)).tolist()
+        yield from race(f"open ground of {side}x{side} with costs of 1 to 4", ours, trips, "Boost's A*",
+                        boost_astar(theirs, trips), target=15)
+
+
+def bench_index_rocks(folder: pathlib.Path) -> Iterator[Row]:
+    """Scattered rocks cannot be contracted. A search needs the index little until walls mislead it."""
+    world = rocky_world(5000)
+    across = world["bounds"][1][0] // SPACING
+    walls = [{"id": f"wall{i}", "box": [[x + 4, y], [x + 6, y + 0.75 * across * SPACING]]} for i in (1, 2, 3)
+             for x, y in [(i * across // 4 * SPACING, i % 2 * 0.25 * across * SPACING)]]
+    trips = (np.random.default_rng(1).integers(1, across, (40, 2, 2)) * SPACING).tolist()
+    queries = [{"from": start, "to": goal} for start, goal in trips]
+    for name, more in ("5,000 rocks", []), ("5,000 rocks and 3 walls", walls):
+        file = folder / "rocks.json"
+        file.write_text(json.dumps({"kind": "mesh", "world": world | {"obstacles": world["obstacles"] + more}}))
+        yield from race(f"a mesh of {name}", file, trips, "its own search",
+                        functools.partial(time_paths, file, queries))
 
 
 def bench_index_graph(folder: pathlib.Path) -> Iterator[Row]:

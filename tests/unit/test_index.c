@@ -1,7 +1,7 @@
 /* The index and its parts, against a plain Dijkstra. */
 #include "engine/tables/index/beacons.h"
 #include "engine/tables/index/climb.h"
-#include "engine/tables/index/index.h"
+#include "engine/tables/index/internal.h"
 #include "tests/unit/random_maps.h"
 
 static nav_place place_of(const nav_map *map, nav_node node)
@@ -69,12 +69,13 @@ static void check_matrix(const nav_context *context, nav_view *view, nav_node st
 }
 
 /* Releases the map. */
-static void check_index(nav_map *map, bool has_hierarchy)
+static void check_index(nav_map *map, nav_index_form form)
 {
     nav_table_spec *spec = make_spec("{\"type\":\"index\"}");
+    spec->without_hierarchy = form != NAV_HIERARCHY;
     nav_table *index = make_table(spec, map, NULL);
     nav_context context = {.map = map, .index = index, .limits = &limits, .scratch = &scratch};
-    ck_assert(nav_index_has_hierarchy(index) == has_hierarchy);
+    ck_assert_int_eq(((nav_index *)index)->form, form);
     for (int round = 0; round < 4; round++) {
         nav_view view;
         nav_scratch_reset(&scratch);
@@ -107,7 +108,7 @@ static nav_map *some_graph(int round)
 
 START_TEST(graphs_get_their_cheapest_paths)
 {
-    check_index(some_graph(_i), true);
+    check_index(some_graph(_i), NAV_HIERARCHY);
 }
 
 START_TEST(grids_get_their_cheapest_paths)
@@ -115,14 +116,21 @@ START_TEST(grids_get_their_cheapest_paths)
     static const double blocked[] = {0.002, 0.02, 0.1, 0.3};
     grid_style style = {30 + (int)random_below(50), 30 + (int)random_below(40), blocked[_i / COST_STYLES % 4],
                         (cost_style)(_i % COST_STYLES)};
-    check_index(random_grid(style), true);
+    check_index(random_grid(style), NAV_HIERARCHY);
+}
+
+START_TEST(grids_too_tangled_to_contract_get_theirs_over_the_junctions)
+{
+    grid_style style = {60 + (int)random_below(50), 70, _i / COST_STYLES * 0.04, (cost_style)(_i % COST_STYLES)};
+    style.blocked += 0.002;
+    check_index(random_grid(style), NAV_BEACONS_ON_JUNCTIONS);
 }
 
 START_TEST(grids_with_walls_or_four_moves_get_theirs_by_beacons)
 {
     grid_style style = {70, 50, _i % 3 * 0.19 + 0.01, (cost_style)(_i % COST_STYLES), .walls = _i / COST_STYLES % 2};
     style.moves = style.walls ? 8 : 4;
-    check_index(random_grid(style), false);
+    check_index(random_grid(style), NAV_BEACONS_ON_MAP);
 }
 
 static nav_status arcs_of_view(void *view, nav_node node, nav_arcs *arcs)
@@ -214,6 +222,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, graphs_get_their_cheapest_paths, 0, 20);
     tcase_add_loop_test(tests, grids_get_their_cheapest_paths, 0, 32);
+    tcase_add_loop_test(tests, grids_too_tangled_to_contract_get_theirs_over_the_junctions, 0, 12);
     tcase_add_loop_test(tests, grids_with_walls_or_four_moves_get_theirs_by_beacons, 0, 8);
     tcase_add_loop_test(tests, a_hierarchy_is_exact_however_few_nodes_have_labels, 0, 15);
     tcase_add_test(tests, a_hierarchy_that_would_take_too_long_is_given_up);

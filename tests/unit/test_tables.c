@@ -1,8 +1,10 @@
 /* What every type of table must do: be saved and loaded, and fail cleanly for lack of memory or time. */
-#include "proto/writer.h"
+#include "proto/formats/formats.h"
 #include "tests/unit/random_maps.h"
 
-enum { SAMPLES = 10 };
+#include <stdio.h>
+
+enum { SAMPLES = 11 };
 
 static const grid_style terrain = {90, 70, 0.1, REAL_COSTS, true};
 static const grid_style patches = {30, 20, 0.02, TIED_COSTS};
@@ -18,20 +20,23 @@ static double even_cost(uint32_t from, uint32_t to)
     return random_between(10, 21);
 }
 
-/* The first three take the three ways to a Floyd-Warshall table, and the last three those to an index. */
+/* The first three take the three ways to a Floyd-Warshall table, and the last four the forms of an index. */
 static nav_table_spec *make_sample(int sample, nav_map **map)
 {
     if (sample == 0 || sample == 3 || sample == 7)
         *map = random_graph(70, 100, TIED_COSTS);
-    else if (sample == 8)
+    else if (sample == 8 || sample == 10)
         *map = random_grid(patches);
     else
         *map = sample < 3 ? make_graph(130, sample == 1 ? any_cost : even_cost) : random_grid(terrain);
     subject = *map;
     if (sample < 3)
         return make_spec("{\"type\":\"floyd_warshall\"}");
-    if (sample >= 7)
-        return make_spec("{\"type\":\"index\"}");
+    if (sample >= 7) {
+        nav_table_spec *spec = make_spec("{\"type\":\"index\"}");
+        spec->without_hierarchy = sample == 10;
+        return spec;
+    }
     if (sample < 5)
         return make_spec("{\"type\":\"clusters\"}");
     return make_spec("{\"type\":\"fmm\",\"goals\":[[9,9],{\"box\":[[60,60],[70,66]]}],\"agent_radius\":%g}",
@@ -128,6 +133,38 @@ START_TEST(a_loaded_table_answers_as_the_saved_one)
     nav_map_release(map);
 }
 
+/* The ground round a rectangle. */
+static nav_map *ring_of(const char *polygons)
+{
+    char text[256];
+    int size = snprintf(text, sizeof text,
+                        "{\"kind\":\"mesh\",\"vertices\":[[0,0],[9,0],[9,9],[0,9],[1,2],[7,2],[7,4],[1,4]],"
+                        "\"polygons\":[%s]}",
+                        polygons);
+    nav_upload upload = {{text, (size_t)size}, &limits, &scratch, &error};
+    EXPECT_OK(nav_formats->read(&upload));
+    return upload.map;
+}
+
+START_TEST(a_saved_table_is_refused_once_its_mesh_is_cut_differently)
+{
+    nav_map *before = ring_of("[0,1,5,4],[1,2,6,5],[2,3,7,6],[3,0,4,7]");
+    nav_map *after = ring_of("[0,1,4],[1,5,4],[1,2,5],[2,6,5],[2,3,6],[3,7,6],[3,0,7],[0,4,7]");
+    nav_table_spec *spec = make_spec(_i ? "{\"type\":\"index\"}" : "{\"type\":\"fmm\",\"goals\":[[8,8]]}");
+    nav_table *table = make_table(spec, before, NULL), *loaded;
+    nav_writer bytes = saved(table);
+    subject = before;
+    EXPECT_OK(load(spec, bytes, &loaded));
+    nav_table_release(loaded);
+    subject = after;
+    ck_assert_int_eq(load(spec, bytes, &loaded), NAV_MALFORMED);
+    nav_free(bytes.bytes);
+    nav_table_release(table);
+    nav_table_spec_release(spec);
+    nav_map_release(before);
+    nav_map_release(after);
+}
+
 static long countdown;
 
 static bool fail_once(void)
@@ -173,7 +210,7 @@ START_TEST(a_build_or_repair_that_fails_leaves_nothing_behind)
     nav_table *old = make_table(spec, map, NULL);
     for (int i = 0; i < 4; i++) {
         if (nav_grid_of(map))
-            edit_grid_at_random(&map, _i / 2 == 8 ? patches : terrain);
+            edit_grid_at_random(&map, _i / 2 == 8 || _i / 2 == 10 ? patches : terrain);
         else
             edit_graph_at_random(&map, REAL_COSTS);
     }
@@ -187,5 +224,6 @@ START_TEST(a_build_or_repair_that_fails_leaves_nothing_behind)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_loaded_table_answers_as_the_saved_one, 0, SAMPLES);
+    tcase_add_loop_test(tests, a_saved_table_is_refused_once_its_mesh_is_cut_differently, 0, 2);
     tcase_add_loop_test(tests, a_build_or_repair_that_fails_leaves_nothing_behind, 0, 2 * SAMPLES);
 }

@@ -5,11 +5,6 @@
 /* Also the reading where there is no way. A reading that is cut off at a bound still never overestimates. */
 enum { FARTHEST = (1 << 30) - 1 };
 
-size_t nav_beacons_bytes(const nav_map *map)
-{
-    return map->node_limit * sizeof(uint32_t) + map->node_count * sizeof(nav_readings) + NAV_CACHE_LINE;
-}
-
 static nav_status make_room(nav_beacons *beacons, nav_view *view)
 {
     const nav_map *map = view->map;
@@ -17,6 +12,7 @@ static nav_status make_room(nav_beacons *beacons, nav_view *view)
     beacons->block = nav_alloc(map->node_count * sizeof(nav_readings) + NAV_CACHE_LINE, 1);
     if (!beacons->place_of || !beacons->block)
         return NAV_NO_MEMORY;
+    beacons->bytes = map->node_limit * sizeof(uint32_t) + map->node_count * sizeof(nav_readings) + NAV_CACHE_LINE;
     beacons->readings = nav_first_whole_line(beacons->block);
     for (nav_node node = 0; (node = map->kind->next_node(view, node)) != NAV_NO_NODE && nav_view_spend(view, 1); node++)
         beacons->place_of[node] = beacons->count++;
@@ -162,42 +158,68 @@ nav_status nav_beacons_load(nav_beacons *beacons, nav_view *view, nav_source *so
     return source->status;
 }
 
-/* Every goal's readings lie between these. */
-typedef struct {
-    const nav_beacons *beacons;
-    nav_readings low, high;
-} bearing;
-
-static double guide(const void *context, nav_node node, double guess)
+void nav_bearing_init(nav_bearing *bearing, const nav_beacons *beacons)
 {
-    const bearing *goals = context;
-    const int32_t *here = goals->beacons->readings[goals->beacons->place_of[node]].units;
+    bearing->beacons = beacons;
+    for (int i = 0; i < NAV_BEACONS; i++) {
+        bearing->low.units[i] = beacons->two_way ? FARTHEST : -FARTHEST;
+        bearing->high.units[i] = -FARTHEST;
+    }
+}
+
+void nav_bearing_add(nav_bearing *bearing, nav_node node, double onward)
+{
+    const nav_beacons *beacons = bearing->beacons;
+    const int32_t *there = beacons->readings[beacons->place_of[node]].units;
+    int32_t more = (int32_t)nav_min(onward / beacons->unit, FARTHEST);
+    for (int i = 0; i < NAV_BEACONS; i++) {
+        bearing->low.units[i] = there[i] + more < bearing->low.units[i] ? there[i] + more : bearing->low.units[i];
+        bearing->high.units[i] = there[i] - more > bearing->high.units[i] ? there[i] - more : bearing->high.units[i];
+    }
+}
+
+static inline __attribute__((always_inline)) double guess_from(const nav_bearing *bearing, nav_node node)
+{
+    const int32_t *here = bearing->beacons->readings[bearing->beacons->place_of[node]].units;
     int32_t most = 0;
     for (int i = 0; i < NAV_BEACONS; i++) {
-        int32_t above = here[i] - goals->high.units[i], below = goals->low.units[i] - here[i];
+        int32_t above = here[i] - bearing->high.units[i], below = bearing->low.units[i] - here[i];
         int32_t apart = above > below ? above : below;
         most = apart > most ? apart : most;
     }
-    return nav_max(guess, most * goals->beacons->unit);
+    return most * bearing->beacons->unit;
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static double guess_by_avx2(const nav_bearing *bearing, nav_node node)
+{
+    return guess_from(bearing, node);
+}
+#endif
+
+double nav_bearing_guess(const nav_bearing *bearing, nav_node node)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return guess_by_avx2(bearing, node);
+#endif
+    return guess_from(bearing, node);
+}
+
+static double guide(const void *context, nav_node node, double guess)
+{
+    return nav_max(guess, nav_bearing_guess(context, node));
 }
 
 nav_status nav_beacons_guide(const nav_beacons *beacons, nav_view *view, nav_goal_nodes goals, nav_estimate *estimate)
 {
-    bearing *bounds = nav_arena_alloc(&view->scratch->arena, 1, sizeof *bounds);
-    if (!bounds)
+    nav_bearing *bearing = nav_arena_alloc(&view->scratch->arena, 1, sizeof *bearing);
+    if (!bearing)
         return NAV_NO_MEMORY;
-    bounds->beacons = beacons;
-    for (int i = 0; i < NAV_BEACONS; i++) {
-        int32_t low = beacons->two_way ? FARTHEST : -FARTHEST, high = -FARTHEST;
-        for (size_t goal = 0; goal < goals.count; goal++) {
-            int32_t units = beacons->readings[beacons->place_of[goals.items[goal].node]].units[i];
-            low = units < low ? units : low;
-            high = units > high ? units : high;
-        }
-        bounds->low.units[i] = low;
-        bounds->high.units[i] = high;
-    }
+    nav_bearing_init(bearing, beacons);
+    for (size_t goal = 0; goal < goals.count; goal++)
+        nav_bearing_add(bearing, goals.items[goal].node, 0);
     estimate->guide = guide;
-    estimate->guide_context = bounds;
+    estimate->guide_context = bearing;
     return nav_scratch_spend(view->scratch, NAV_BEACONS * goals.count);
 }

@@ -6,7 +6,8 @@
 /* A node this close to the lightest will do. Weighing is most of the work, and a stricter order gains nothing. */
 #define WEIGHT_TOLERATED 0.6
 
-/* At a hopeful guess, this many times what the earlier ones took. So a hopeless build ends early. */
+/* At a hopeful guess, this many times what the earlier ones took. So a hopeless build ends early. The last quarter
+ * takes less, so a build that has got that far goes on. */
 #define LATER_NODES_TAKE 1.5
 
 /* A node with more arcs than this is not even tried while there are others. */
@@ -161,7 +162,7 @@ static nav_status contract_all(building *run)
             return NAV_NO_MEMORY;
         double share = 1 - (double)run->unranked / count;
         double to_come = LATER_NODES_TAKE * (run->graph.effort - effort_before) * (1 - share);
-        if (share > 0.1 && run->graph.effort + to_come / share > run->network->effort)
+        if (share > 0.1 && share < 0.75 && run->graph.effort + to_come / share > run->network->effort)
             return NAV_TOO_LARGE;
         nav_build_report(run->build, 0.1 + 0.7 * share * share * share);
     }

@@ -7,6 +7,14 @@ static bool suits(const nav_map *map)
     return nav_graph_of(map);
 }
 
+static nav_prospect prospect(const nav_map *map)
+{
+    enum { FEWEST_NODES = 4097, MOST_NODES = 1 << 21 };
+    if (!suits(map))
+        return NAV_NEVER_PAYS;
+    return map->node_count >= FEWEST_NODES && map->node_limit <= MOST_NODES ? NAV_PAYS : NAV_COULD_COME_TO_PAY;
+}
+
 static bool has_twins(const nav_graph *graph, nav_node node)
 {
     nav_arcs out = nav_graph_arcs_if_enabled(graph, node, false), in = nav_graph_arcs_if_enabled(graph, node, true);
@@ -82,5 +90,13 @@ static nav_status spell(const nav_junctions *junctions, nav_view *view, nav_spot
 }
 
 const nav_junction_kind nav_graph_junctions = {
-    suits, sizeof(nav_junctions), find, finish, arcs, entries, direct_cost, spell,
+    .size = sizeof(nav_junctions),
+    .suits = suits,
+    .prospect = prospect,
+    .find = find,
+    .finish = finish,
+    .arcs = arcs,
+    .entries = entries,
+    .direct_cost = direct_cost,
+    .spell = spell,
 };

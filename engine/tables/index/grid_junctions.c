@@ -180,6 +180,21 @@ static nav_status spell(const nav_junctions *junctions, nav_view *view, nav_spot
     return NAV_OK;
 }
 
+static nav_point position(const nav_junctions *junctions, nav_node corner)
+{
+    nav_cell at = ((const nav_grid_network *)junctions)->cells[corner];
+    return nav_grid_to_world((const nav_grid *)junctions->map, at.x, at.y);
+}
+
 const nav_junction_kind nav_grid_junctions = {
-    suits, sizeof(nav_grid_network), nav_grid_network_find, nav_grid_network_finish, arcs, entries, direct_cost, spell,
+    .size = sizeof(nav_grid_network),
+    .suits = suits,
+    .prospect = nav_grid_prospect,
+    .find = nav_grid_network_find,
+    .finish = nav_grid_network_finish,
+    .arcs = arcs,
+    .entries = entries,
+    .direct_cost = direct_cost,
+    .spell = spell,
+    .position = position,
 };

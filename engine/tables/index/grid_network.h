@@ -47,5 +47,6 @@ static inline double nav_network_cost(const nav_grid_network *own, nav_cell at)
     return nav_tile_terrain(tile, nav_cell_in_tile(at.x, at.y))->cost;
 }
 
+nav_prospect nav_grid_prospect(const nav_map *map);
 nav_status nav_grid_network_find(nav_junctions *junctions, nav_view *view);
 void nav_grid_network_finish(nav_junctions *junctions);

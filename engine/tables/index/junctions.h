@@ -18,9 +18,17 @@ typedef struct {
     size_t expanded;
 } nav_way;
 
+/*
+ * Whether an index is worth making unasked. A small map is searched about as fast as a request is read, and a huge one
+ * would take minutes and gigabytes.
+ */
+typedef enum { NAV_NEVER_PAYS, NAV_COULD_COME_TO_PAY, NAV_PAYS } nav_prospect;
+
 typedef struct {
-    bool (*suits)(const nav_map *map);
     size_t size;
+    /* These two are asked of every kind of map, and take microseconds. A map may pay, by beacons, and not suit. */
+    bool (*suits)(const nav_map *map);
+    nav_prospect (*prospect)(const nav_map *map);
     /* Is given `size` zeroed bytes with the kind and the map filled in. */
     nav_status (*find)(nav_junctions *junctions, nav_view *view);
     void (*finish)(nav_junctions *junctions);
@@ -32,6 +40,8 @@ typedef struct {
     double (*direct_cost)(const nav_junctions *junctions, nav_view *view, nav_spot from, nav_spot to);
     /* Turns the junctions of way->route, which may be none, into the way between the spots. */
     nav_status (*spell)(const nav_junctions *junctions, nav_view *view, nav_spot from, nav_spot to, nav_way *way);
+    /* NULL where the junctions are the map's own nodes. */
+    nav_point (*position)(const nav_junctions *junctions, nav_node junction);
 } nav_junction_kind;
 
 /* The first member of each kind's own struct. */
@@ -40,7 +50,8 @@ struct nav_junctions {
     const nav_map *map;
     uint32_t count;
     bool two_way;
-    bool direct_is_best; /* no way over junctions beats a direct one */
+    bool direct_is_best;  /* no way over junctions beats a direct one */
+    uint64_t fingerprint; /* of their order, where a saved map does not settle that; else 0 */
     size_t bytes;
 };
 

@@ -1,4 +1,4 @@
-/* Ways and costs between spots, from an index that has a hierarchy. */
+/* Ways and costs between spots, from an index that has junctions. */
 #include "engine/tables/index/climb.h"
 #include "engine/tables/index/internal.h"
 
@@ -30,11 +30,25 @@ static double direct_cost(const asking *ask, nav_spot from, nav_spot to)
     return walkable ? junctions->kind->direct_cost(junctions, ask->view, from, to) : INFINITY;
 }
 
+/* Replaces way->route if it finds a cheaper one. */
+static nav_status climb_and_meet(asking *ask, nav_spot start, const nav_spot *goals, size_t goal_count, nav_way *way)
+{
+    nav_scratch *scratch = ask->view->scratch;
+    nav_climb up = {&ask->index->hierarchy, scratch, false}, down = {up.hierarchy, scratch, true};
+    NAV_TRY(climb_from(ask, &start, 1, &up));
+    NAV_TRY(climb_from(ask, goals, goal_count, &down));
+    way->expanded = up.count + down.count;
+    nav_meeting meeting;
+    NAV_TRY(nav_climbs_meet(&up, &down, &meeting));
+    return nav_cheaper(meeting.cost, way->route.cost) ? nav_climbs_trace(&up, &down, meeting, &way->route) : NAV_OK;
+}
+
 nav_status nav_index_find_way(const nav_table *table, nav_view *view, nav_spot start, const nav_spot *goals,
                               size_t goal_count, nav_way *way)
 {
-    asking ask = {(const nav_index *)table, view};
-    const nav_junctions *junctions = ask.index->junctions;
+    const nav_index *index = (const nav_index *)table;
+    const nav_junctions *junctions = index->junctions;
+    asking ask = {index, view};
     nav_route *route = &way->route;
     *way = (nav_way){.route.cost = INFINITY};
     for (uint32_t goal = 0; goal < goal_count && nav_view_spend(view, 1); goal++) {
@@ -43,16 +57,10 @@ nav_status nav_index_find_way(const nav_table *table, nav_view *view, nav_spot s
             *route = (nav_route){.cost = cost, .goal = goal};
     }
     NAV_TRY(view->status);
-    if (route->cost == INFINITY || goal_count > 1 || !junctions->direct_is_best) {
-        nav_climb up = {&ask.index->hierarchy, view->scratch, false}, down = {up.hierarchy, view->scratch, true};
-        NAV_TRY(climb_from(&ask, &start, 1, &up));
-        NAV_TRY(climb_from(&ask, goals, goal_count, &down));
-        way->expanded = up.count + down.count;
-        nav_meeting meeting;
-        NAV_TRY(nav_climbs_meet(&up, &down, &meeting));
-        if (nav_cheaper(meeting.cost, route->cost))
-            NAV_TRY(nav_climbs_trace(&up, &down, meeting, route));
-    }
+    if (route->cost == INFINITY || goal_count > 1 || !junctions->direct_is_best)
+        NAV_TRY(index->form == NAV_HIERARCHY ? climb_and_meet(&ask, start, goals, goal_count, way)
+                                             : nav_junction_map_search(&index->junction_map, &index->beacons, view,
+                                                                       start, goals, goal_count, way));
     return route->cost < INFINITY ? junctions->kind->spell(junctions, view, start, goals[route->goal], way) : NAV_OK;
 }
 

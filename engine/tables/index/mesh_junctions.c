@@ -9,6 +9,14 @@ static bool suits(const nav_map *map)
     return mesh && mesh->up == NAV_FLAT && mesh->least_cost >= mesh->map.max_cost;
 }
 
+static nav_prospect prospect(const nav_map *map)
+{
+    enum { FEWEST_POLYGONS = 1024, MOST_POLYGONS = 1 << 17 };
+    if (suits(map) && map->node_count >= FEWEST_POLYGONS && map->node_count <= MOST_POLYGONS)
+        return NAV_PAYS;
+    return nav_mesh_of(map) && nav_mesh_of(map)->up == NAV_FLAT ? NAV_COULD_COME_TO_PAY : NAV_NEVER_PAYS;
+}
+
 /* What the eye sees of a polygon through one of its sides. The rays are offsets from the eye. */
 typedef struct {
     double right_x, right_y, left_x, left_y;
@@ -203,6 +211,20 @@ static nav_status spell(const nav_junctions *junctions, nav_view *view, nav_spot
     return NAV_OK;
 }
 
+static nav_point position(const nav_junctions *junctions, nav_node index)
+{
+    return spot_of((const nav_mesh_network *)junctions, index).point;
+}
+
 const nav_junction_kind nav_mesh_junctions = {
-    suits, sizeof(nav_mesh_network), nav_mesh_network_find, nav_mesh_network_finish, arcs, entries, direct_cost, spell,
+    .size = sizeof(nav_mesh_network),
+    .suits = suits,
+    .prospect = prospect,
+    .find = nav_mesh_network_find,
+    .finish = nav_mesh_network_finish,
+    .arcs = arcs,
+    .entries = entries,
+    .direct_cost = direct_cost,
+    .spell = spell,
+    .position = position,
 };

@@ -3,6 +3,7 @@
 #include "engine/base/union_find.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
 static const nav_side *unpacked(const nav_mesh_network *own, uint32_t side)
 {
@@ -69,6 +70,16 @@ static nav_status number_corners(nav_mesh_network *own, uint32_t *sets, size_t l
     return NAV_OK;
 }
 
+/* A saved map keeps its world and not its polygons, and another version of GEOS may cut that differently. */
+static uint64_t fingerprint(const nav_mesh_network *own)
+{
+    uint64_t hash = 0;
+    for (const nav_mesh_junction *point = own->points; point < own->points + own->junctions.count; point++)
+        hash = XXH3_64bits_withSeed((double[]){point->x, point->y, point->inward_x, point->inward_y},
+                                    4 * sizeof(double), hash);
+    return hash;
+}
+
 nav_status nav_mesh_network_find(nav_junctions *junctions, nav_view *view)
 {
     nav_mesh_network *own = (nav_mesh_network *)junctions;
@@ -87,6 +98,7 @@ nav_status nav_mesh_network_find(nav_junctions *junctions, nav_view *view)
     }
     qsort(own->link_ends, 2 * jumps.count, sizeof *own->link_ends, nav_compare_nodes);
     junctions->two_way = junctions->direct_is_best = jumps.count == 0;
+    junctions->fingerprint = fingerprint(own);
     junctions->bytes = own->side_count * sizeof *own->sides + junctions->count * sizeof *own->points +
                        2 * jumps.count * sizeof *own->link_ends;
     return NAV_OK;

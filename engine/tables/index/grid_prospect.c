@@ -1,13 +1,7 @@
-/* Where an index is worth making unasked, judged in microseconds. */
-#include "engine/maps/graph/graph.h"
-#include "engine/tables/index/index.h"
+/* Where a grid is worth an index that nobody asked for. */
+#include "engine/tables/index/grid_network.h"
 
-/* A smaller map is searched about as fast as a request is read. A larger one would take minutes and gigabytes. */
 enum {
-    FEWEST_NODES = 4097,
-    MOST_NODES = 1 << 21,
-    FEWEST_POLYGONS = 1024,
-    MOST_POLYGONS = 1 << 17,
     FEWEST_OPEN_CELLS = 1 << 13,
     MOST_CELLS = 1 << 24,
     MOST_CELLS_WITH_BEACONS = 1 << 22,
@@ -29,18 +23,9 @@ static int corners_within(const nav_tile *tile)
     return count;
 }
 
-bool nav_index_could_come_to_pay(const nav_map *map)
+static bool pays(const nav_grid *grid)
 {
-    const nav_grid *grid = nav_grid_of(map);
-    double cells = grid ? (double)grid->layout.width * grid->layout.height : 0;
-    if (grid)
-        return cells >= FEWEST_OPEN_CELLS && cells <= MOST_CELLS;
-    return nav_graph_of(map) || (nav_mesh_of(map) && nav_mesh_of(map)->up == NAV_FLAT);
-}
-
-static bool pays_on_grid(const nav_grid *grid)
-{
-    if (grid->map.node_count < FEWEST_OPEN_CELLS || !nav_index_could_come_to_pay(&grid->map))
+    if (grid->map.node_count < FEWEST_OPEN_CELLS)
         return false;
     bool several_costs = grid->map.max_cost > grid->map.min_cost;
     if ((several_costs || !nav_grid_junctions.suits(&grid->map)) && grid->map.node_count > MOST_CELLS_WITH_BEACONS)
@@ -58,11 +43,11 @@ static bool pays_on_grid(const nav_grid *grid)
     return (grid->has_walls || corners * stride >= FEWEST_CORNERS) && corners <= MOST_CORNERS_A_CELL * open;
 }
 
-bool nav_index_pays(const nav_map *map)
+nav_prospect nav_grid_prospect(const nav_map *map)
 {
-    if (nav_grid_of(map))
-        return pays_on_grid(nav_grid_of(map));
-    if (nav_graph_of(map))
-        return map->node_count >= FEWEST_NODES && map->node_limit <= MOST_NODES;
-    return nav_mesh_junctions.suits(map) && map->node_count >= FEWEST_POLYGONS && map->node_count <= MOST_POLYGONS;
+    const nav_grid *grid = nav_grid_of(map);
+    double cells = grid ? (double)grid->layout.width * grid->layout.height : 0;
+    if (cells < FEWEST_OPEN_CELLS || cells > MOST_CELLS)
+        return NAV_NEVER_PAYS;
+    return pays(grid) ? NAV_PAYS : NAV_COULD_COME_TO_PAY;
 }
