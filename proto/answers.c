@@ -1,8 +1,5 @@
 #include "proto/answers.h"
 
-#include "proto/formats/formats.h"
-#include "proto/tables.h"
-
 static const char *const reasons[] = {
     [NAV_START_NOT_WALKABLE] = "start_not_walkable",
     [NAV_GOAL_NOT_WALKABLE] = "goal_not_walkable",
@@ -125,18 +122,17 @@ nav_status nav_answer_random(const nav_context *context, const nav_query *query,
     NAV_TRY(nav_find_random(context, &query->random, &spots, error));
     nav_write_key(out, "status");
     nav_write(out, spots.count ? "\"ok\"" : "\"unreachable\",\"reason\":\"start_not_walkable\"");
-    for (int ids = 0; ids <= (map->kind->node_id != NULL); ids++) {
-        nav_write_key(out, ids ? "nodes" : "points");
-        nav_write(out, "[");
-        for (size_t i = 0; i < spots.count; i++) {
-            nav_write_separator(out);
-            if (ids)
-                write_node(out, map, spots.items[i].node);
-            else
-                nav_write_point(out, spots.items[i].point, map->dimensions);
-        }
-        nav_write(out, "]");
+    nav_write(out, ",\"points\":[");
+    for (size_t i = 0; i < spots.count; i++) {
+        nav_write_separator(out);
+        nav_write_point(out, spots.items[i].point, map->dimensions);
     }
+    nav_write(out, map->kind->node_id ? "],\"nodes\":[" : "");
+    for (size_t i = 0; map->kind->node_id && i < spots.count; i++) {
+        nav_write_separator(out);
+        write_node(out, map, spots.items[i].node);
+    }
+    nav_write(out, "]");
     return NAV_OK;
 }
 
@@ -255,22 +251,32 @@ nav_status nav_answer_follow(const nav_context *context, const nav_query *query,
     return NAV_OK;
 }
 
-nav_status nav_answer_export(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
+static nav_status answer_avoiding(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
 {
-    return nav_write_document(out, context->map, context->scratch);
+    nav_context own_context = *context;
+    nav_query own_query = *query;
+    nav_map *obstructed;
+    NAV_TRY(nav_context_obstruct(&own_context, &own_query.walker.filter, &obstructed, error));
+    nav_status status = query->type->answer(&own_context, &own_query, out, error);
+    nav_map_release(obstructed);
+    return status;
 }
 
-nav_status nav_answer_times(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
+nav_status nav_query_answer(const nav_context *context, const nav_query *query, uint64_t version, nav_writer *out,
+                            nav_error *error)
 {
-    return nav_write_times(out, context->field, context->scratch, error);
-}
-
-nav_status nav_answer_geometry(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
-{
-    return nav_write_geometry(out, context->map, context->scratch);
-}
-
-nav_status nav_answer_image(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
-{
-    return nav_write_picture(out, context, &query->picture, error);
+    if (query->walker.snap > 0 && context->map->dimensions == 0)
+        return NAV_FAIL_AT(error, "snap", NAV_UNSUPPORTED, "needs positions, and this graph's nodes have none");
+    size_t start = out->size;
+    nav_write(out, "{\"version\":");
+    nav_write_count(out, version);
+    bool avoids = query->walker.filter.avoid.count && !query->table; /* a table has seen to what it avoids */
+    nav_status status = (avoids ? answer_avoiding : query->type->answer)(context, query, out, error);
+    nav_write(out, "}");
+    status = status == NAV_OK ? nav_writer_status(out) : status;
+    if (status != NAV_OK) {
+        out->size = start;
+        out->failed = false;
+    }
+    return status;
 }

@@ -13,9 +13,3 @@ nav_status nav_answer_random(const nav_context *context, const nav_query *query,
 nav_status nav_answer_hide(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
 nav_status nav_answer_flee(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
 nav_status nav_answer_follow(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
-
-/* Each writes a whole download. */
-nav_status nav_answer_export(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
-nav_status nav_answer_times(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
-nav_status nav_answer_geometry(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);
-nav_status nav_answer_image(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error);

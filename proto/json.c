@@ -1,9 +1,6 @@
 #include "proto/json.h"
 
-#include <math.h>
 #include <setjmp.h>
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     nav_arena *arena;
@@ -70,43 +67,4 @@ nav_status nav_json_parse(nav_arena *arena, nav_bytes text, json_t **value, nav_
     nav_error_describe(error, "the body is not JSON at column %d: %s", run.problem.column, run.problem.text);
     error->line = run.problem.line > 0 ? (size_t)run.problem.line : 1;
     return NAV_MALFORMED;
-}
-
-nav_status nav_text_open(nav_bytes *text, nav_error *error)
-{
-    if (text->size >= 3 && memcmp(text->bytes, "\xEF\xBB\xBF", 3) == 0)
-        *text = (nav_bytes){text->bytes + 3, text->size - 3};
-    if (text->size > 0 && memchr(text->bytes, '\0', text->size < 4 ? text->size : 4)) {
-        nav_error_describe(error, "the body is UTF-16 or binary; save it as UTF-8 text");
-        error->line = 1;
-        return NAV_MALFORMED;
-    }
-    return NAV_OK;
-}
-
-static nav_status make_string(void *text)
-{
-    return json_string(text) ? NAV_OK : NAV_INVALID;
-}
-
-bool nav_text_is_utf8(const char *text)
-{
-    const char *end = text;
-    while (*end && (unsigned char)*end < 0x80)
-        end++;
-    nav_arena arena = {0};
-    bool valid = !*end || nav_json_build(&arena, make_string, (void *)text) == NAV_OK;
-    nav_arena_finish(&arena);
-    return valid;
-}
-
-bool nav_text_to_number(nav_bytes text, double *number)
-{
-    char copy[64], *end;
-    if (text.size == 0 || text.size >= sizeof copy)
-        return false;
-    memcpy(copy, text.bytes, text.size);
-    copy[text.size] = '\0';
-    *number = strtod(copy, &end);
-    return end == copy + text.size && isfinite(*number) && !strpbrk(copy, "xX");
 }

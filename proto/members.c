@@ -158,6 +158,11 @@ nav_status nav_decode_object(const nav_decoding *in, const nav_member *members, 
     return check_required(members, value, in->error);
 }
 
+nav_status nav_decode_struct(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    return nav_decode_object(in, member->type->members, value, out);
+}
+
 nav_status nav_decode_tag(const nav_decoding *in, const char *name, const char *const *names, json_t *object, int *tag)
 {
     if (!json_is_object(object))

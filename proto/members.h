@@ -20,6 +20,7 @@ typedef struct nav_type {
     size_t size;
     nav_parameter_style style;
     const struct nav_type *item; /* of a list, which is decoded into a struct of `items` and `count` */
+    const nav_member *members;   /* of an object */
 } nav_type;
 
 /* A table ends in a row of zeros. A row with `group` and no name stands for that table's rows, at its offset. */
@@ -46,6 +47,12 @@ nav_status nav_decode_list(const nav_decoding *in, const nav_member *member, jso
 #define NAV_LIST_OF(type)                           \
     {                                               \
         nav_decode_list, 0, NAV_NEEDS_POST, &(type) \
+    }
+
+nav_status nav_decode_struct(const nav_decoding *in, const nav_member *member, json_t *value, void *out);
+#define NAV_OBJECT_OF(type, members)                                     \
+    {                                                                    \
+        nav_decode_struct, sizeof(type), NAV_NEEDS_POST, NULL, (members) \
     }
 
 /* Sets the members that are given, and leaves the rest of `out`. A null member is an absent one. */

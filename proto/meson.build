@@ -1,5 +1,8 @@
 proto_sources = files(
   'answers.c',
+  'batch.c',
+  'downloads.c',
+  'filter.c',
   'formats/csv_graph.c',
   'formats/csv_rows.c',
   'formats/dimacs.c',
@@ -35,8 +38,10 @@ proto_sources = files(
   'png.c',
   'problem.c',
   'queries.c',
+  'shapes.c',
   'steer.c',
   'tables.c',
+  'text.c',
   'values.c',
   'writer.c',
 )

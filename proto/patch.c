@@ -2,6 +2,7 @@
 
 #include "engine/maps/graph/graph.h"
 #include "engine/queries/query.h"
+#include "proto/shapes.h"
 
 #define AT(member) offsetof(nav_edit, member)
 
@@ -137,20 +138,16 @@ static nav_status decode_edits(const nav_decoding *in, const nav_member *member,
     return NAV_OK;
 }
 
-static nav_status decode_pair(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
-{
-    static const nav_member members[] = {
-        {"from", &nav_place_type, offsetof(nav_pair, from), .required = true},
-        {"to", &nav_place_type, offsetof(nav_pair, to), .required = true},
-        {0},
-    };
-    return nav_decode_object(in, members, value, out);
-}
+static const nav_member pair_members[] = {
+    {"from", &nav_place_type, offsetof(nav_pair, from), .required = true},
+    {"to", &nav_place_type, offsetof(nav_pair, to), .required = true},
+    {0},
+};
 
 nav_status nav_patch_decode(const nav_decoding *in, nav_bytes body, nav_patch *patch)
 {
     static const nav_type edits_type = {decode_edits, sizeof(nav_edits), NAV_NEEDS_POST, NULL};
-    static const nav_type pair_type = {decode_pair, sizeof(nav_pair), NAV_NEEDS_POST, NULL};
+    static const nav_type pair_type = NAV_OBJECT_OF(nav_pair, pair_members);
     static const nav_type pairs_type = NAV_LIST_OF(pair_type);
     static const nav_member members[] = {
         {"edits", &edits_type, offsetof(nav_patch, edits), .required = true},

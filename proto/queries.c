@@ -1,6 +1,7 @@
 #include "proto/queries.h"
 
 #include "proto/answers.h"
+#include "proto/filter.h"
 #include "proto/steer.h"
 #include "proto/values.h"
 
@@ -9,10 +10,8 @@
 
 #define AT(member) offsetof(nav_query, member)
 
-enum { BATCH_TIMEOUT_MS = 60000, DOWNLOAD_TIMEOUT_MS = 120000, LONGEST_TIMEOUT_MS = 3600000 };
-
-static const nav_member freshness_members[] = {
-    {"timeout_ms", &nav_number_type, AT(timeout_ms), .max = LONGEST_TIMEOUT_MS},
+const nav_member nav_freshness_members[] = {
+    {"timeout_ms", &nav_number_type, AT(timeout_ms), .max = NAV_LONGEST_TIMEOUT_MS},
     {"min_version", &nav_whole_type, AT(min_version)},
     {"stale", &nav_flag_type, AT(stale)},
     {0},
@@ -35,14 +34,14 @@ static const nav_member walker_members[] = {
     {0},
 };
 
-#define SHARED_MEMBERS(query)                                                            \
-    {.group = walker_members, .offset = AT(query.walker)}, {.group = freshness_members}, \
-    {                                                                                    \
-        0                                                                                \
+#define SHARED_MEMBERS(query)                                                                \
+    {.group = walker_members, .offset = AT(query.walker)}, {.group = nav_freshness_members}, \
+    {                                                                                        \
+        0                                                                                    \
     }
 
 static const char *const heuristics[] = {"auto", "zero", "euclidean", "manhattan", "octile", "cluster", NULL};
-static const char *const smoothings[] = {"none", "next", "full", NULL};
+const char *const nav_smoothing_names[] = {"none", "next", "full", NULL};
 static const char *const waypoints[] = {"corners", "all", "none", NULL};
 
 static const nav_member path_members[] = {
@@ -54,7 +53,7 @@ static const nav_member path_members[] = {
     {"heuristic", &nav_enum_type, AT(path.heuristic), .names = heuristics},
     {"weight", &nav_number_type, AT(path.weight), .min = 1, .is_magnitude = true},
     {"bias", &nav_point_type, AT(path.bias)},
-    {"smooth", &nav_enum_type, AT(path.smooth), .names = smoothings},
+    {"smooth", &nav_enum_type, AT(path.smooth), .names = nav_smoothing_names},
     {"waypoints", &nav_enum_type, AT(path.waypoints), .names = waypoints},
     {"stop_within", &nav_number_type, AT(path.stop_within), .is_magnitude = true},
     {"partial", &nav_flag_type, AT(path.partial)},
@@ -126,7 +125,7 @@ static const nav_member escape_members[] = {
     {"from", &nav_place_type, AT(escape.path.from), .required = true},
     {"threats", &nav_places_type, AT(escape.threats), .required = true},
     {"max_cost", &nav_number_type, AT(escape.path.bounds.cost)},
-    {"smooth", &nav_enum_type, AT(escape.path.smooth), .names = smoothings},
+    {"smooth", &nav_enum_type, AT(escape.path.smooth), .names = nav_smoothing_names},
     {"waypoints", &nav_enum_type, AT(escape.path.waypoints), .names = waypoints},
     SHARED_MEMBERS(escape.path),
 };
@@ -151,23 +150,6 @@ static void set_escape_defaults(nav_query *query)
     query->escape.path = nav_path_query_defaults();
 }
 
-static const nav_type corners_type = NAV_LIST_OF(nav_flat_type);
-
-static const nav_member image_members[] = {
-    {"table", &nav_text_type, AT(table)},
-    {"from", &nav_place_type, AT(picture.path.from)},
-    {"to", &nav_place_type, AT(picture.path.to)},
-    {"algorithm", &nav_enum_type, AT(picture.path.algorithm), .names = nav_algorithm_names},
-    {"smooth", &nav_enum_type, AT(picture.path.smooth), .names = smoothings},
-    {"snap", &nav_number_type, AT(picture.path.walker.snap)},
-    {"bounds", &corners_type, AT(picture.bounds), .min = 2, .max = 2},
-    {"width", &nav_whole_type, AT(picture.width), .min = 1, .max = NAV_LARGEST_PICTURE},
-    {"level", &nav_number_type, AT(picture.level), .min = -INFINITY},
-    {"plain", &nav_flag_type, AT(picture.plain)},
-    {.group = freshness_members},
-    {0},
-};
-
 static void set_path_defaults(nav_query *query)
 {
     query->path = nav_path_query_defaults();
@@ -177,25 +159,6 @@ static void set_nearest_defaults(nav_query *query)
 {
     query->nearest = nav_nearest_query_defaults();
 }
-
-static void set_download_defaults(nav_query *query)
-{
-    query->timeout_ms = DOWNLOAD_TIMEOUT_MS;
-}
-
-static void set_image_defaults(nav_query *query)
-{
-    set_download_defaults(query);
-    query->picture = (nav_picture_query){nav_path_query_defaults(), .level = NAN};
-}
-
-const nav_query_type nav_image_download = {"image.png", image_members, set_image_defaults, nav_answer_image, true};
-const nav_query_type nav_geometry_download = {"geometry", freshness_members, set_download_defaults,
-                                              nav_answer_geometry};
-const nav_query_type nav_export_download = {"export", freshness_members, set_download_defaults, nav_answer_export,
-                                            true};
-const nav_query_type nav_times_download = {"times.npy", freshness_members, set_download_defaults, nav_answer_times,
-                                           true};
 
 const nav_query_type nav_query_types[] = {
     {"path", path_members, set_path_defaults, nav_answer_path},
@@ -218,6 +181,17 @@ const nav_query_type *nav_query_type_named(const char *name)
         if (strcmp(type->name, name) == 0)
             return type;
     return NULL;
+}
+
+nav_status nav_query_type_decode(const nav_decoding *in, json_t *object, const nav_query_type **type)
+{
+    const char *names[NAV_COUNT(nav_query_types)];
+    for (size_t i = 0; i < NAV_COUNT(names); i++)
+        names[i] = nav_query_types[i].name;
+    int index;
+    NAV_TRY(nav_decode_tag(in, "query", names, object, &index));
+    *type = &nav_query_types[index];
+    return NAV_OK;
 }
 
 static bool is_path(const nav_query *query)
@@ -272,66 +246,4 @@ bool nav_query_could_use_all_pairs(const nav_query *query)
         return query->path.algorithm == NAV_FLOYD_WARSHALL ||
                (nav_path_query_suits_table(&query->path) && !nav_filter_first_member(&query->path.walker.filter));
     return query->type->members == matrix_members && !nav_filter_first_member(&query->matrix.walker.filter);
-}
-
-static nav_status answer_avoiding(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)
-{
-    nav_context own_context = *context;
-    nav_query own_query = *query;
-    nav_map *obstructed;
-    NAV_TRY(nav_context_obstruct(&own_context, &own_query.walker.filter, &obstructed, error));
-    nav_status status = query->type->answer(&own_context, &own_query, out, error);
-    nav_map_release(obstructed);
-    return status;
-}
-
-nav_status nav_query_answer(const nav_context *context, const nav_query *query, uint64_t version, nav_writer *out,
-                            nav_error *error)
-{
-    if (query->walker.snap > 0 && context->map->dimensions == 0)
-        return NAV_FAIL_AT(error, "snap", NAV_UNSUPPORTED, "needs positions, and this graph's nodes have none");
-    size_t start = out->size;
-    nav_write(out, "{\"version\":");
-    nav_write_count(out, version);
-    bool avoids = query->walker.filter.avoid.count && !query->table; /* a table has seen to what it avoids */
-    nav_status status = (avoids ? answer_avoiding : query->type->answer)(context, query, out, error);
-    nav_write(out, "}");
-    status = status == NAV_OK ? nav_writer_status(out) : status;
-    if (status != NAV_OK) {
-        out->size = start;
-        out->failed = false;
-    }
-    return status;
-}
-
-nav_status nav_batch_decode(const nav_decoding *in, json_t *body, nav_batch *batch)
-{
-    static const nav_member members[] = {
-        {"queries", &nav_json_type, offsetof(nav_batch, queries), .required = true},
-        {"timeout_ms", &nav_number_type, offsetof(nav_batch, timeout_ms), .max = LONGEST_TIMEOUT_MS},
-        {0},
-    };
-    *batch = (nav_batch){.timeout_ms = INFINITY};
-    NAV_TRY(nav_decode_object(in, members, body, batch));
-    if (!json_is_array(batch->queries))
-        return NAV_FAIL_AT(in->error, "queries", NAV_INVALID, "must be an array");
-    double count = (double)json_array_size(batch->queries);
-    return nav_in_member(in->error, "queries", nav_limit_check(in->limits, NAV_LIMIT_BATCH, count, in->error));
-}
-
-double nav_batch_timeout_ms(const nav_batch *batch, const nav_query *query)
-{
-    return isfinite(batch->timeout_ms) ? batch->timeout_ms : nav_max(BATCH_TIMEOUT_MS, query->timeout_ms);
-}
-
-nav_status nav_batch_item_decode(const nav_decoding *in, json_t *item, const char **map, const nav_query_type **type)
-{
-    const char *names[NAV_COUNT(nav_query_types)];
-    for (size_t i = 0; i < NAV_COUNT(names); i++)
-        names[i] = nav_query_types[i].name;
-    int index;
-    NAV_TRY(nav_decode_tag(in, "query", names, item, &index));
-    *type = &nav_query_types[index];
-    *map = json_string_value(json_object_get(item, "map"));
-    return *map ? NAV_OK : NAV_FAIL_AT(in->error, "map", NAV_INVALID, "must be the name of a map");
 }

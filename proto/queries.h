@@ -6,7 +6,7 @@
 #include "proto/members.h"
 #include "proto/picture/picture.h"
 
-enum { NAV_DEFAULT_TIMEOUT_MS = 5000 };
+enum { NAV_DEFAULT_TIMEOUT_MS = 5000, NAV_LONGEST_TIMEOUT_MS = 3600000 };
 
 typedef struct nav_query_type nav_query_type;
 
@@ -48,7 +48,11 @@ struct nav_query_type {
     bool is_download; /* `answer` writes the whole reply */
 };
 
-/* A whole map or field: asked for as a query is, with its options of freshness. */
+/* What queries and downloads share. The members go into a nav_query. */
+extern const nav_member nav_freshness_members[];
+extern const char *const nav_smoothing_names[];
+
+/* A whole map or field, asked for as a query is: see downloads.c. */
 extern const nav_query_type nav_export_download, nav_times_download, nav_geometry_download, nav_image_download;
 
 /* Ends in a row of zeros. */
@@ -56,6 +60,8 @@ extern const nav_query_type nav_query_types[];
 
 /* NULL if there is none of that name. */
 const nav_query_type *nav_query_type_named(const char *name);
+/* By the object's member "query". */
+nav_status nav_query_type_decode(const nav_decoding *in, json_t *object, const nav_query_type **type);
 /* In a batch the object also has "map" and "query". */
 nav_status nav_query_decode(const nav_decoding *in, const nav_query_type *type, json_t *object, bool in_batch,
                             nav_query *query);
@@ -66,13 +72,3 @@ bool nav_query_could_use_all_pairs(const nav_query *query);
 /* Appends the whole answer; after a failure, nothing. */
 nav_status nav_query_answer(const nav_context *context, const nav_query *query, uint64_t version, nav_writer *out,
                             nav_error *error);
-
-typedef struct {
-    json_t *queries;
-    double timeout_ms; /* infinite if it was not given */
-} nav_batch;
-
-nav_status nav_batch_decode(const nav_decoding *in, json_t *body, nav_batch *batch);
-/* By when, from the batch's arrival, a query of it must end. The default gives way to one that asks for more. */
-double nav_batch_timeout_ms(const nav_batch *batch, const nav_query *query);
-nav_status nav_batch_item_decode(const nav_decoding *in, json_t *item, const char **map, const nav_query_type **type);

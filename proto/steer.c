@@ -10,24 +10,20 @@
 #name, &nav_number_type, offsetof(nav_vehicle, name), .required = true, .min = (least), .is_magnitude = true \
     }
 
-static nav_status decode_vehicle(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
-{
-    static const nav_member members[] = {
-        {"pos", &nav_flat_type, offsetof(nav_vehicle, position), .required = true},
-        FIGURE(heading, -INFINITY),
-        FIGURE(speed, 0),
-        FIGURE(radius, LEAST),
-        FIGURE(max_speed, 0),
-        FIGURE(accel, 0),
-        FIGURE(braking, LEAST),
-        FIGURE(turn_radius, LEAST),
-        FIGURE(grip, LEAST),
-        {0},
-    };
-    return nav_decode_object(in, members, value, out);
-}
+static const nav_member vehicle_members[] = {
+    {"pos", &nav_flat_type, offsetof(nav_vehicle, position), .required = true},
+    FIGURE(heading, -INFINITY),
+    FIGURE(speed, 0),
+    FIGURE(radius, LEAST),
+    FIGURE(max_speed, 0),
+    FIGURE(accel, 0),
+    FIGURE(braking, LEAST),
+    FIGURE(turn_radius, LEAST),
+    FIGURE(grip, LEAST),
+    {0},
+};
 
-static const nav_type vehicle_type = {decode_vehicle, sizeof(nav_vehicle), NAV_NEEDS_POST, NULL};
+static const nav_type vehicle_type = NAV_OBJECT_OF(nav_vehicle, vehicle_members);
 const nav_type nav_vehicles_type = NAV_LIST_OF(vehicle_type);
 
 nav_status nav_answer_steer(const nav_context *context, const nav_query *query, nav_writer *out, nav_error *error)

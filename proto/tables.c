@@ -1,9 +1,7 @@
 #include "proto/tables.h"
 
-#include "engine/tables/field/field.h"
-#include "proto/values.h"
-
-#include <stdio.h>
+#include "proto/filter.h"
+#include "proto/shapes.h"
 
 typedef struct {
     int type;
@@ -69,35 +67,4 @@ nav_status nav_table_spec_decode(nav_bytes body, const nav_limits *limits, nav_t
         *spec = NULL;
     }
     return status;
-}
-
-nav_status nav_write_times(nav_writer *out, const nav_table *table, nav_scratch *scratch, nav_error *error)
-{
-    /* Format 1.0: the magic, the header's length, and a header padded with spaces to a multiple of 64 bytes. */
-    enum { PREAMBLE = 10, HEADER = 128 - PREAMBLE };
-    nav_field_extent extent = nav_field_extent_of(table);
-    if (extent.width == 0)
-        return NAV_FAIL(error, NAV_UNSUPPORTED, "a %s has no cells to list times for; ask flow for points",
-                        table->map->kind->name);
-    nav_view view;
-    NAV_TRY(nav_field_open_view(table, scratch, &view));
-    char header[HEADER], depth[16] = "";
-    if (table->map->dimensions == 3)
-        snprintf(depth, sizeof depth, "%d, ", extent.depth);
-    snprintf(header, sizeof header, "{'descr': '<f4', 'fortran_order': False, 'shape': (%s%d, %d), }", depth,
-             extent.height, extent.width);
-    size_t row_size = (size_t)extent.width * sizeof(float);
-    float *row = nav_arena_alloc(&scratch->arena, 1, row_size);
-    if (!row || !nav_writer_reserve(out, PREAMBLE + HEADER + 1 + row_size * extent.height * extent.depth))
-        return NAV_NO_MEMORY;
-    nav_write_bytes(out, (const uint8_t[PREAMBLE]){0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER, 0}, PREAMBLE);
-    nav_write_format(out, "%-*s\n", HEADER - 1, header);
-    for (int z = 0; z < extent.depth; z++) {
-        for (int y = 0; y < extent.height && nav_view_spend(&view, (size_t)extent.width); y++) {
-            nav_field_read_row(table, &view, y, z, row);
-            nav_write_bytes(out, row, row_size);
-        }
-    }
-    NAV_TRY(view.status);
-    return nav_writer_status(out);
 }

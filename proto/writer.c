@@ -1,6 +1,6 @@
 #include "proto/writer.h"
 
-#include "proto/json.h"
+#include "proto/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

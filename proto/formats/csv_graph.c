@@ -123,31 +123,17 @@ static nav_status read_node(reading *run, int column, char *id)
                        nav_graph_builder_add_node(&run->builder, &(nav_edit){.id = id}, run->upload->error));
 }
 
-/* With a decimal point or a decimal comma. */
-static bool to_number(nav_bytes text, double *number)
-{
-    char copy[64];
-    if (text.size >= sizeof copy)
-        return false;
-    memcpy(copy, text.bytes, text.size);
-    char *comma = memchr(copy, ',', text.size);
-    if (comma)
-        *comma = '.';
-    return nav_text_to_number((nav_bytes){copy, text.size}, number);
-}
-
 static nav_status read_cost(reading *run, double *cost)
 {
     nav_lines *lines = &run->csv.lines;
     nav_bytes text = field(run, COST);
     if (text.size == 0)
         return NAV_OK;
-    if (!to_number(text, cost))
+    if (!nav_text_to_local_number(text, cost))
         return NAV_FAIL_ON_LINE(lines, NAV_MALFORMED, "the cost must be a plain number such as 1234.5, not \"%.*s\"",
                                 NAV_QUOTED(text));
     if (*cost < 0)
         return NAV_FAIL_ON_LINE(lines, NAV_INVALID, "the cost must be at least 0, not %.*s", NAV_QUOTED(text));
-    *cost += 0.0; /* no negative zero */
     const char *mark = strpbrk(text.bytes, ".,");
     if (mark) {
         bool like_thousands = strlen(mark) == 4 && mark - text.bytes <= 3 && *cost >= 1;
@@ -205,7 +191,8 @@ static nav_status check_other_columns(const reading *run)
                                     "this row has more columns than the header's %zu; put quotes round a value that "
                                     "has the delimiter in it",
                                     run->width);
-        if (i < run->width && run->unknown[i] && run->columns[COST] == ABSENT && to_number(text, &number))
+        if (i < run->width && run->unknown[i] && run->columns[COST] == ABSENT &&
+            nav_text_to_local_number(text, &number))
             return NAV_FAIL_ON_LINE(&run->csv.lines, NAV_INVALID,
                                     "column %zu has numbers, and no column is named cost or weight; name it so, or "
                                     "remove it",

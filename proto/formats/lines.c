@@ -85,7 +85,6 @@ nav_status nav_lines_number(nav_lines *lines, const char *what, double least, bo
                                 whole ? "whole number" : "number such as 1234.5", NAV_QUOTED(word));
     if (*number < least)
         return NAV_FAIL_ON_LINE(lines, NAV_INVALID, "%s must be at least %g, not %.*s", what, least, NAV_QUOTED(word));
-    *number += 0.0; /* no negative zero */
     return NAV_OK;
 }
 

@@ -1,7 +1,7 @@
 /* Reads text a line and a word at a time, as people save it: any line ending, blank lines, stray spaces. */
 #pragma once
 
-#include "proto/json.h"
+#include "proto/text.h"
 
 typedef struct {
     nav_bytes rest;

@@ -78,17 +78,10 @@ static nav_bytes next_word(nav_lines *lines)
 /* Export scripts that run in a European locale write a decimal comma, which can mean nothing else here. */
 static nav_status read_coordinate(reading *run, double *coordinate)
 {
-    nav_bytes word = next_word(&run->lines), number = word;
-    char pointed[64];
-    const char *comma = word.size < sizeof pointed ? memchr(word.bytes, ',', word.size) : NULL;
-    if (comma) {
-        number.bytes = memcpy(pointed, word.bytes, word.size);
-        pointed[comma - word.bytes] = '.';
-    }
-    if (!nav_text_to_number(number, coordinate))
+    nav_bytes word = next_word(&run->lines);
+    if (!nav_text_to_local_number(word, coordinate))
         return NAV_FAIL(run->lines.error, NAV_MALFORMED,
                         "a vertex is \"v\" and three numbers such as 1.5, not \"%.*s\"", NAV_QUOTED(word));
-    *coordinate += 0.0; /* no negative zero */
     return nav_limit_check(run->upload->limits, NAV_LIMIT_MAGNITUDE, fabs(*coordinate), run->lines.error);
 }
 

@@ -13,17 +13,13 @@ typedef struct {
     size_t count;
 } named_parts;
 
-static nav_status decode_part(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
-{
-    static const nav_member members[] = {
-        {"map", &nav_text_type, offsetof(named_part, map), .required = true},
-        {"offset", &nav_point_type, offsetof(named_part, offset)},
-        {0},
-    };
-    return nav_decode_object(in, members, value, out);
-}
+static const nav_member part_members[] = {
+    {"map", &nav_text_type, offsetof(named_part, map), .required = true},
+    {"offset", &nav_point_type, offsetof(named_part, offset)},
+    {0},
+};
 
-static const nav_type part_type = {decode_part, sizeof(named_part), NAV_NEEDS_POST, NULL};
+static const nav_type part_type = NAV_OBJECT_OF(named_part, part_members);
 static const nav_type parts_type = NAV_LIST_OF(part_type);
 
 /* A map that is named twice is looked up once, so that both copies are of one version. */

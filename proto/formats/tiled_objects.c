@@ -1,7 +1,7 @@
 /* Tiled's objects as obstacles, each under the object's id, so that a game can remove or move it. */
 #include "proto/formats/tiled.h"
 
-#include "proto/values.h"
+#include "proto/shapes.h"
 
 #include <stdio.h>
 
@@ -130,7 +130,6 @@ static nav_status add_object(void *context)
 /* Tiled lets a polygon cross itself, which an obstacle may not. Such a one becomes part of the ground. */
 static nav_status untangle(nav_tiled *map, json_t *ring)
 {
-    static const nav_type ring_type = NAV_LIST_OF(nav_flat_type);
     nav_shape shape;
     nav_points points;
     nav_status status = nav_polygon_type.decode(&map->in, &(nav_member){.type = &nav_polygon_type}, ring, &shape);
@@ -138,7 +137,7 @@ static nav_status untangle(nav_tiled *map, json_t *ring)
         return status;
     nav_error_clear(map->in.error);
     json_array_remove(map->obstacles, json_array_size(map->obstacles) - 1);
-    NAV_TRY(nav_decode_list(&map->in, &(nav_member){.type = &ring_type}, ring, &points));
+    NAV_TRY(nav_decode_list(&map->in, &(nav_member){.type = &nav_flats_type}, ring, &points));
     shape = nav_shape_make(NAV_SHAPE_POLYGON, points.items, points.count, 0);
     const nav_grid lattice = {.layout = map->layout};
     nav_point low = nav_grid_to_cells(&lattice, shape.bounds.low),

@@ -2,6 +2,7 @@
 #include "engine/maps/mesh/mesh.h"
 #include "proto/formats/internal.h"
 #include "proto/patch.h"
+#include "proto/shapes.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
  * A batch. Each map is pinned once, so its queries see one version, and a job for each worker takes them in slices.
  * Those that must wait are left for a later pass, which pins their maps again.
  */
+#include "proto/batch.h"
 #include "proto/values.h"
 #include "server/clock.h"
 #include "server/handlers/handlers.h"

@@ -1,4 +1,5 @@
 /* The body of a batch, which can hold a query of every type. */
+#include "proto/batch.h"
 #include "tests/fuzz/support.h"
 
 enum { MOST_ASKED = 8 };
