@@ -15,3 +15,10 @@ void nav_json_setup(void);
 /* Runs `make`, which may call jansson freely, but must own nothing that a jump out of it would leak. */
 nav_status nav_json_build(nav_arena *arena, nav_status (*make)(void *context), void *context);
 nav_status nav_json_parse(nav_arena *arena, nav_bytes text, json_t **value, nav_error *error);
+
+/* NULL if it is absent or null, which mean the same. */
+static inline json_t *nav_json_member(json_t *object, const char *name)
+{
+    json_t *value = json_object_get(object, name);
+    return json_is_null(value) ? NULL : value;
+}

@@ -132,8 +132,7 @@ nav_status nav_refuse_unknown(const nav_member *members, const char *name, nav_e
 static nav_status check_required(const nav_member *members, json_t *object, nav_error *error)
 {
     for (const nav_member *row = members; row->name || row->group; row++) {
-        json_t *value = row->required ? json_object_get(object, row->name) : NULL;
-        if (row->required && (!value || json_is_null(value)))
+        if (row->required && !nav_json_member(object, row->name))
             return NAV_FAIL_AT(error, row->name, NAV_INVALID, "is missing");
         if (!row->name)
             NAV_TRY(check_required(row->group, object, error));

@@ -73,14 +73,6 @@ static nav_status require_whole(nav_place place, int dimensions, nav_error *erro
     return NAV_OK;
 }
 
-static nav_status decode_cell(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
-{
-    nav_place place = {.dimensions = 2};
-    NAV_TRY(decode_flat(in, member, value, &place.point));
-    *(nav_cell *)out = (nav_cell){to_index(place.point.x), to_index(place.point.y)};
-    return require_whole(place, 2, in->error);
-}
-
 static nav_status decode_cells(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
     nav_places places;
@@ -112,7 +104,6 @@ const nav_type nav_id_type = {decode_id, sizeof(char *), NAV_AS_TEXT, NULL};
 const nav_type nav_point_type = {decode_point, sizeof(nav_place), NAV_AS_PLACE, NULL};
 const nav_type nav_place_type = {decode_place, sizeof(nav_place), NAV_AS_PLACE, NULL};
 const nav_type nav_flat_type = {decode_flat, sizeof(nav_point), NAV_AS_PLACE, NULL};
-const nav_type nav_cell_type = {decode_cell, sizeof(nav_cell), NAV_AS_PLACE, NULL};
 const nav_type nav_choice_type = {decode_choice, sizeof(nav_choice), NAV_AS_SCALAR, NULL};
 const nav_type nav_points_type = NAV_LIST_OF(nav_point_type);
 const nav_type nav_places_type = NAV_LIST_OF(nav_place_type);

@@ -8,7 +8,6 @@ extern const nav_type nav_id_type;     /* const char * */
 extern const nav_type nav_point_type;  /* nav_place, with no id */
 extern const nav_type nav_place_type;  /* nav_place */
 extern const nav_type nav_flat_type;   /* nav_point, of two coordinates */
-extern const nav_type nav_cell_type;   /* nav_cell */
 extern const nav_type nav_choice_type; /* nav_choice */
 extern const nav_type nav_points_type, nav_places_type;
 extern const nav_type nav_flats_type; /* nav_points */

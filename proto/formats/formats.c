@@ -12,9 +12,9 @@ static const struct {
     nav_status (*read)(nav_upload *upload, const nav_decoding *in, json_t *document);
     nav_status (*write)(nav_writer *out, const nav_map *map, nav_scratch *scratch);
 } documents[] = {
-    {nav_read_graph_document, nav_write_graph_document}, {nav_read_grid_document, nav_write_grid_document},
-    {nav_read_mesh_document, nav_write_mesh_document},   {nav_read_quadtree_document, nav_write_mesh_document},
-    {nav_read_voxel_document, nav_write_voxel_document},
+    {nav_read_graph_document, nav_write_graph_document},   {nav_read_grid_document, nav_write_lattice_document},
+    {nav_read_mesh_document, nav_write_mesh_document},     {nav_read_quadtree_document, nav_write_mesh_document},
+    {nav_read_voxel_document, nav_write_lattice_document},
 };
 
 nav_status nav_read_options(nav_upload *upload, const nav_member *members, void *out)
@@ -142,6 +142,14 @@ nav_status nav_format_of_request(const nav_decoding *in, nav_parameters paramete
     NAV_TRY(nav_parameters_to_json(in, members, parameters, options));
     json_object_del(*options, "format");
     return NAV_OK;
+}
+
+void nav_write_area(nav_writer *out, const nav_areas *areas, nav_area area)
+{
+    if (area) {
+        nav_write_key(out, "area");
+        nav_write_string(out, nav_areas_name(areas, area));
+    }
 }
 
 nav_status nav_write_document(nav_writer *out, const nav_map *map, nav_scratch *scratch)

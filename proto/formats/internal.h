@@ -8,14 +8,14 @@ nav_status nav_read_movingai3d(nav_upload *upload);
 nav_status nav_read_dimacs(nav_upload *upload);
 nav_status nav_read_polyanya(nav_upload *upload);
 nav_status nav_read_obj(nav_upload *upload);
-extern const nav_member nav_obj_options[];
-/* Of the axis that may be up, ending in NULL. */
-extern const char *const nav_up_names[];
 nav_status nav_read_csv(nav_upload *upload);
 nav_status nav_read_tiled(nav_upload *upload);
 nav_status nav_read_png(nav_upload *upload);
 
-extern const nav_member nav_tiled_options[], nav_png_options[];
+extern const nav_member nav_obj_options[], nav_tiled_options[], nav_png_options[];
+/* Of the axis that may be up, and by nav_generation. Each ends in NULL. */
+extern const char *const nav_up_names[], *const nav_generation_names[];
+extern const char *const nav_overlay_list_names[]; /* by nav_overlay_type */
 
 /* Decodes the options that were given, by the table in the format's row. */
 nav_status nav_read_options(nav_upload *upload, const nav_member *members, void *out);
@@ -41,6 +41,8 @@ static inline const nav_shape *nav_world_border(const nav_world_document *world)
     return world->outline.count ? &world->outline : world->bounds.count ? &world->bounds : NULL;
 }
 
+/* Where a document was applied as edits, which the client never wrote: takes "/edits/N" off the error's pointer. */
+bool nav_take_edit_index(nav_error *error, size_t *index);
 /* Lays it on upload->map. */
 nav_status nav_read_world(nav_upload *upload, const nav_decoding *in, const nav_world_document *world);
 
@@ -53,5 +55,6 @@ nav_status nav_read_voxel_document(nav_upload *upload, const nav_decoding *in, j
 /* Each writes the members after "kind". */
 nav_status nav_write_graph_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
 nav_status nav_write_mesh_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
-nav_status nav_write_grid_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
-nav_status nav_write_voxel_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
+nav_status nav_write_lattice_document(nav_writer *out, const nav_map *map, nav_scratch *scratch);
+/* The member "area", unless it is 0. */
+void nav_write_area(nav_writer *out, const nav_areas *areas, nav_area area);

@@ -1,4 +1,4 @@
-/* Meshes and quadtrees as JSON documents. */
+/* Reads a mesh or a quadtree from a JSON document. */
 #include "engine/maps/mesh/faces.h"
 #include "proto/formats/internal.h"
 #include "proto/values.h"
@@ -148,75 +148,4 @@ nav_status nav_read_quadtree_document(nav_upload *upload, const nav_decoding *in
         return NAV_FAIL_AT(in->error, "world", NAV_INVALID, "needs \"bounds\" or an \"outline\"");
     NAV_TRY(nav_mesh_create_blank(given.cell_size, &upload->map));
     return nav_read_world(upload, in, &given.world);
-}
-
-static void write_polygon(nav_writer *out, const nav_map *map, const nav_polygon *polygon, size_t first_vertex)
-{
-    nav_write_separator(out);
-    nav_write(out, "{\"vertices\":[");
-    for (size_t i = 0; i < polygon->count; i++) {
-        nav_write_separator(out);
-        nav_write_count(out, first_vertex + i);
-    }
-    nav_write(out, "],\"cost\":");
-    nav_write_number(out, polygon->cost);
-    if (polygon->climb > 0) {
-        nav_write_key(out, "max_climb");
-        nav_write_number(out, polygon->climb);
-    }
-    if (polygon->area) {
-        nav_write_key(out, "area");
-        nav_write_string(out, nav_areas_name(map->areas, polygon->area));
-    }
-    nav_write(out, "}");
-}
-
-static void write_up(nav_writer *out, const nav_mesh *mesh)
-{
-    if (mesh->up != NAV_FLAT) {
-        nav_write_key(out, "up");
-        nav_write_string(out, nav_up_names[mesh->up - NAV_Y_UP]);
-    }
-}
-
-void nav_write_kind_summary(nav_writer *out, const nav_map *map)
-{
-    const nav_mesh *mesh = nav_mesh_of(map);
-    if (map->kind != &nav_mesh_kind)
-        return;
-    write_up(out, mesh);
-    nav_write_key(out, "islands");
-    nav_write_count(out, mesh->parts->count);
-    nav_write_key(out, "degenerate_faces");
-    nav_write_count(out, mesh->degenerate_faces);
-}
-
-/* Each polygon has vertices of its own. They have been welded already, so equal ones alone are to be joined again. */
-nav_status nav_write_mesh_document(nav_writer *out, const nav_map *map, nav_scratch *scratch)
-{
-    const nav_mesh *mesh = nav_mesh_of(map);
-    if (mesh->cell_size > 0) {
-        nav_write_key(out, "cell_size");
-        nav_write_number(out, mesh->cell_size);
-    }
-    write_up(out, mesh);
-    for (int polygons = 0; polygons < 2 && !map->world.border; polygons++) {
-        nav_write(out, polygons ? ",\"polygons\":[" : ",\"weld\":0,\"vertices\":[");
-        size_t vertex = 0;
-        for (uint32_t index = 0; index < mesh->ground.count; index++) {
-            const nav_mesh_tile *tile = nav_chunks_get(&mesh->ground, index);
-            for (const nav_polygon *polygon = tile->polygons; polygon < tile->polygons + tile->count;
-                 vertex += polygon++->count) {
-                if (polygons)
-                    write_polygon(out, map, polygon, vertex);
-                for (size_t side = 0; !polygons && side < polygon->count; side++) {
-                    nav_write_separator(out);
-                    nav_write_point(out, nav_mesh_lift(mesh, polygon, polygon->sides[side].at), map->dimensions);
-                }
-            }
-            NAV_TRY(nav_scratch_spend(scratch, 64 * tile->count));
-        }
-        nav_write(out, "]");
-    }
-    return NAV_OK;
 }

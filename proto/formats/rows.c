@@ -117,7 +117,7 @@ nav_status nav_rows_paint(nav_rows_reader *reader, json_t *row, int left, int wi
     return NAV_OK;
 }
 
-nav_status nav_rows_measure(const nav_rows_reader *reader, json_t *rows, nav_cell *size)
+nav_status nav_rows_measure(const nav_rows_reader *reader, json_t *rows, nav_voxel *size)
 {
     nav_error *error = reader->in->error;
     size_t width = 0, height = json_array_size(rows);
@@ -138,6 +138,6 @@ nav_status nav_rows_measure(const nav_rows_reader *reader, json_t *rows, nav_cel
                                NAV_FAIL(error, NAV_INVALID, "has %zu cells, but the first row has %zu", cells, width));
     }
     NAV_TRY(nav_limit_check(reader->in->limits, NAV_LIMIT_CELLS, (double)width * (double)height, error));
-    *size = (nav_cell){(int32_t)width, (int32_t)height};
+    *size = (nav_voxel){(int32_t)width, (int32_t)height, 1};
     return NAV_OK;
 }

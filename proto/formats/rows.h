@@ -1,8 +1,7 @@
 /* The rows of a grid's or a voxel map's document: strings of symbols or arrays of numbers, and their legend. */
 #pragma once
 
-#include "engine/maps/edit.h"
-#include "engine/maps/tiles/tile.h"
+#include "engine/maps/tiles/tile_map.h"
 #include "proto/members.h"
 #include "proto/writer.h"
 
@@ -30,7 +29,7 @@ typedef struct {
 
 nav_status nav_rows_read_legend(nav_rows_reader *reader);
 /* Refuses rows that are not all of one length. */
-nav_status nav_rows_measure(const nav_rows_reader *reader, json_t *rows, nav_cell *size);
+nav_status nav_rows_measure(const nav_rows_reader *reader, json_t *rows, nav_voxel *size);
 /* Puts a stretch of a row on a canvas, from its cell `first` on. A row's stretches come in order, to the same place. */
 nav_status nav_rows_paint(nav_rows_reader *reader, json_t *row, int left, int width, nav_canvas *canvas,
                           unsigned first);
@@ -43,7 +42,7 @@ typedef struct {
 } nav_rows_writer;
 
 /* Comes first. Writes the member "legend" for the terrains of these tiles. */
-nav_status nav_rows_write_legend(nav_rows_writer *key, const nav_chunks *tiles, const nav_areas *areas);
-void nav_rows_begin_row(const nav_rows_writer *key);
-void nav_rows_write_cells(const nav_rows_writer *key, const nav_tile *tile, unsigned first, unsigned count);
-void nav_rows_end_row(const nav_rows_writer *key);
+nav_status nav_rows_write_legend(nav_rows_writer *rows, const nav_chunks *tiles, const nav_areas *areas);
+void nav_rows_begin_row(const nav_rows_writer *rows);
+void nav_rows_write_cells(const nav_rows_writer *rows, const nav_tile *tile, unsigned first, unsigned count);
+void nav_rows_end_row(const nav_rows_writer *rows);

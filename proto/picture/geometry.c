@@ -72,12 +72,13 @@ static nav_status write_network(writing *run)
 static nav_status write_lattice(writing *run)
 {
     const nav_sketch *sketch = &run->sketch;
+    const nav_layout *layout = &sketch->cells->layout;
     nav_write_key(run->out, "size");
-    nav_write_point(run->out, (nav_point){sketch->size[0], sketch->size[1], sketch->size[2]}, sketch->map->dimensions);
+    nav_write_point(run->out, (nav_point){layout->width, layout->height, layout->depth}, sketch->map->dimensions);
     nav_write_key(run->out, "origin");
-    nav_write_point(run->out, sketch->origin, sketch->map->dimensions);
+    nav_write_point(run->out, layout->origin, sketch->map->dimensions);
     nav_write_key(run->out, "cell_size");
-    nav_write_number(run->out, sketch->cell_size);
+    nav_write_number(run->out, layout->cell_size);
     nav_write(run->out, ",\"walls\":[");
     NAV_TRY(nav_sketch_walls(sketch, write_wall, run));
     nav_write(run->out, "]");
@@ -106,7 +107,7 @@ nav_status nav_write_geometry(nav_writer *out, const nav_map *map, nav_scratch *
     nav_write_box(out, map->bounds, map->dimensions);
     nav_write(out, run.sketch.up == NAV_FLAT ? "" : run.sketch.up == NAV_Y_UP ? ",\"up\":\"y\"" : ",\"up\":\"z\"");
     write_areas(out, map->areas);
-    NAV_TRY(run.sketch.terrain ? write_lattice(&run) : NAV_OK);
+    NAV_TRY(run.sketch.cells ? write_lattice(&run) : NAV_OK);
     NAV_TRY(run.sketch.network ? write_network(&run) : NAV_OK);
     if (run.sketch.polygons) {
         nav_write(out, ",\"polygons\":[");

@@ -36,22 +36,22 @@ static float between_centres(const float *above, const float *below, int width, 
 /* A sample of a table with facing costs a hundred times that of another, so its times are read by rows instead. */
 static nav_status read_by_rows(nav_plate *plate)
 {
-    const nav_sketch *sketch = &plate->sketch;
+    const nav_layout *layout = &plate->sketch.cells->layout;
     const nav_raster *raster = &plate->raster;
-    int width = sketch->size[0];
+    int width = layout->width;
     float *rows = nav_arena_alloc(&raster->scratch->arena, 2 * (size_t)width, sizeof *rows);
     if (!rows)
         return NAV_NO_MEMORY;
     double read = NAN;
     for (int y = 0; y < raster->height; y++) {
-        double row = (nav_raster_point(raster, 0, y).y - sketch->origin.y) / sketch->cell_size;
+        double row = (nav_raster_point(raster, 0, y).y - layout->origin.y) / layout->cell_size;
         for (int below = 0; below < 2 && floor(row) != read; below++)
-            nav_field_read_row(plate->field, plate->view, (int)nav_clamp(floor(row) + below, 0, sketch->size[1] - 1), 0,
+            nav_field_read_row(plate->field, plate->view, (int)nav_clamp(floor(row) + below, 0, layout->height - 1), 0,
                                below ? rows + width : rows);
         read = floor(row);
         for (int x = 0; x < raster->width; x++) {
             size_t index = (size_t)y * raster->width + x;
-            double column = (nav_raster_point(raster, x, y).x - sketch->origin.x) / sketch->cell_size;
+            double column = (nav_raster_point(raster, x, y).x - layout->origin.x) / layout->cell_size;
             if (raster->pixels[index] != NAV_BLOCKED_COLOUR)
                 plate->times[index] = between_centres(rows, rows + width, width, column, row);
         }
@@ -66,32 +66,41 @@ static nav_colour colour_of(const nav_map *map, double cost, nav_area area)
 }
 
 /* -1 outside the lattice. */
-static int cell_along(const nav_sketch *sketch, int axis, double from_origin)
+static int cell_along(const nav_layout *layout, int32_t count, double from_origin)
 {
-    double cell = floor(from_origin / sketch->cell_size + 0.5);
-    return cell >= 0 && cell < sketch->size[axis] ? (int)cell : -1;
+    double cell = floor(from_origin / layout->cell_size + 0.5);
+    return cell >= 0 && cell < count ? (int)cell : -1;
+}
+
+/* NULL for a blocked cell. */
+static const nav_terrain *terrain_at(const nav_tile_map *map, nav_voxel at)
+{
+    const nav_tile *tile = nav_chunks_get(&map->tiles, nav_tile_index(map, at));
+    unsigned cell = nav_cell_node(map, at) % NAV_TILE_CELLS;
+    return nav_tile_is_open(tile, cell) ? nav_tile_terrain(tile, cell) : NULL;
 }
 
 static nav_status fill_cells(nav_plate *plate)
 {
     const nav_sketch *sketch = &plate->sketch;
+    const nav_layout *layout = &sketch->cells->layout;
     nav_raster *raster = &plate->raster;
-    int layer = cell_along(sketch, 2, plate->level - sketch->origin.z);
+    int layer = cell_along(layout, layout->depth, plate->level - layout->origin.z);
     bool by_rows = plate->field && plate->field->spec->turn_radius > 0;
     const nav_terrain *coloured = NULL;
     nav_colour colour = 0;
     for (int y = 0; y < raster->height && layer >= 0; y++) {
-        int row = cell_along(sketch, 1, nav_raster_point(raster, 0, y).y - sketch->origin.y);
+        int row = cell_along(layout, layout->height, nav_raster_point(raster, 0, y).y - layout->origin.y);
         for (int x = 0; x < raster->width && row >= 0; x++) {
             nav_point at = nav_raster_point(raster, x, y);
-            int column = cell_along(sketch, 0, at.x - sketch->origin.x);
-            const nav_terrain *terrain = column < 0 ? NULL : sketch->terrain(sketch->map, column, row, layer);
+            int column = cell_along(layout, layout->width, at.x - layout->origin.x);
+            const nav_terrain *terrain = column < 0 ? NULL : terrain_at(sketch->cells, (nav_voxel){column, row, layer});
             if (!terrain)
                 continue;
             colour = terrain == coloured ? colour : colour_of(sketch->map, terrain->cost, terrain->area);
             coloured = terrain;
             raster->pixels[(size_t)y * raster->width + x] = colour;
-            at.z = sketch->origin.z + layer * sketch->cell_size;
+            at.z = layout->origin.z + layer * layout->cell_size;
             if (plate->field && (!by_rows || has_arrow(x, y)))
                 sample_field(plate, x, y, sketch->map->kind->locate(plate->view, at));
         }
@@ -170,7 +179,7 @@ static nav_status fill(nav_plate *plate)
         if (!plate->times || !plate->arrows)
             return NAV_NO_MEMORY;
     }
-    NAV_TRY(plate->sketch.terrain ? fill_cells(plate) : nav_sketch_polygons(&plate->sketch, fill_polygon, plate));
+    NAV_TRY(plate->sketch.cells ? fill_cells(plate) : nav_sketch_polygons(&plate->sketch, fill_polygon, plate));
     return plate->field ? plate->view->status : NAV_OK;
 }
 

@@ -23,7 +23,7 @@ static nav_point node_place(const nav_plate *plate, nav_node node)
 /* What is above the level is cut away. */
 static nav_status draw_line(nav_plate *plate, nav_point a, nav_point b, nav_pen pen)
 {
-    bool above = !plate->sketch.terrain && nav_min(a.z, b.z) > plate->level + NAV_SAME_HEIGHT;
+    bool above = !plate->sketch.cells && nav_min(a.z, b.z) > plate->level + NAV_SAME_HEIGHT;
     return above ? NAV_OK : nav_raster_line(&plate->raster, a, b, pen);
 }
 
@@ -149,7 +149,7 @@ static nav_box extent_of(const nav_plate *plate)
         bounds = (nav_box){{-1, -1, 0}, {1, 1, 0}};
     nav_point low = turned(plate, bounds.low), high = turned(plate, bounds.high);
     double margin =
-        plate->sketch.terrain ? 0 : nav_max(0.03 * nav_max(high.x - low.x, high.y - low.y), nav_tolerance(high));
+        plate->sketch.cells ? 0 : nav_max(0.03 * nav_max(high.x - low.x, high.y - low.y), nav_tolerance(high));
     return (nav_box){{low.x - margin, low.y - margin, low.z}, {high.x + margin, high.y + margin, high.z}};
 }
 
@@ -161,8 +161,8 @@ static nav_status frame(nav_plate *plate, const nav_picture_query *query, nav_sc
     if (query->bounds.count && !(across >= 1e-9 && down >= 1e-9))
         return NAV_FAIL_AT(error, "bounds", NAV_INVALID, "is the low corner, then a higher one");
     double side = USUAL_SIDE;
-    if (sketch->terrain && !query->bounds.count) { /* a whole number of pixels for each cell */
-        double cells = nav_max(sketch->size[0], sketch->size[1]);
+    if (sketch->cells && !query->bounds.count) { /* a whole number of pixels for each cell */
+        double cells = nav_max(sketch->cells->layout.width, sketch->cells->layout.height);
         side = nav_min(cells * nav_max(floor(USUAL_SIDE / cells), 1), NAV_LARGEST_PICTURE);
     }
     double width = query->width > 0 ? query->width : nav_max(round(side * across / longer), 1);
@@ -179,11 +179,12 @@ static nav_status choose_level(nav_plate *plate, const nav_picture_query *query,
     const nav_sketch *sketch = &plate->sketch;
     if (!isnan(query->level) && sketch->map->dimensions != 3)
         return NAV_FAIL_AT(error, "level", NAV_UNSUPPORTED, "needs a map of three dimensions");
-    int middle = sketch->size[2] / 2;
-    plate->level = !isnan(query->level)               ? query->level
-                   : !sketch->terrain                 ? INFINITY
-                   : query->path.from.dimensions == 3 ? query->path.from.point.z
-                                                      : sketch->origin.z + middle * sketch->cell_size;
+    plate->level = isnan(query->level) ? INFINITY : query->level;
+    if (isnan(query->level) && sketch->cells) {
+        int middle = sketch->cells->layout.depth / 2;
+        const nav_place *start = &query->path.from;
+        plate->level = start->dimensions == 3 ? start->point.z : nav_cells_to_world(sketch->cells, 0, 0, middle).z;
+    }
     return NAV_OK;
 }
 

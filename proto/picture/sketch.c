@@ -1,40 +1,9 @@
 #include "proto/picture/sketch.h"
 
-#include "engine/maps/voxel/voxel.h"
-
-static const nav_terrain *grid_terrain(const nav_map *map, int x, int y, int z)
-{
-    const nav_tile *tile = nav_grid_tile((const nav_grid *)map, x, y);
-    return nav_bit(tile->open, x, y) ? nav_tile_terrain(tile, nav_cell_in_tile(x, y)) : NULL;
-}
-
-static const nav_terrain *voxel_terrain(const nav_map *map, int x, int y, int z)
-{
-    const nav_voxels *voxels = (const nav_voxels *)map;
-    const nav_tile *brick = nav_chunks_get(&voxels->tiles, nav_brick_index(voxels, x, y, z));
-    bool open = nav_brick_row(brick->open, y, z) >> x % NAV_BRICK & 1;
-    return open ? nav_tile_terrain(brick, nav_voxel_in_brick(x, y, z)) : NULL;
-}
-
 nav_sketch nav_sketch_of(const nav_map *map)
 {
-    nav_sketch sketch = {map, NAV_FLAT, .polygons = nav_mesh_of(map), .network = nav_graph_of(map)};
-    const nav_grid *grid = nav_grid_of(map);
-    if (grid) {
-        nav_layout layout = grid->layout;
-        sketch = (nav_sketch){map,
-                              NAV_FLAT,
-                              {layout.width, layout.height, 1},
-                              layout.origin,
-                              layout.cell_size,
-                              grid_terrain,
-                              grid->has_walls ? grid : NULL};
-    }
-    if (nav_voxels_of(map)) {
-        nav_layout layout = nav_voxels_of(map)->layout;
-        sketch = (nav_sketch){map,           NAV_Z_UP,         {layout.size.x, layout.size.y, layout.size.z},
-                              layout.origin, layout.cell_size, voxel_terrain};
-    }
+    nav_sketch sketch = {map, map->dimensions == 3 ? NAV_Z_UP : NAV_FLAT, nav_tile_map_of(map), nav_mesh_of(map),
+                         nav_graph_of(map)};
     if (sketch.polygons)
         sketch.up = sketch.polygons->up;
     if (sketch.network) {
@@ -47,8 +16,8 @@ nav_sketch nav_sketch_of(const nav_map *map)
 nav_status nav_sketch_walls(const nav_sketch *sketch, nav_status (*visit)(void *context, nav_point a, nav_point b),
                             void *context)
 {
-    const nav_grid *grid = sketch->walled;
-    for (uint32_t index = 0; grid && index < grid->tiles.count; index++) {
+    const nav_grid *grid = sketch->cells;
+    for (uint32_t index = 0; grid && grid->has_walls && index < grid->tiles.count; index++) {
         const nav_tile *tile = nav_chunks_get(&grid->tiles, index);
         for (uint32_t cell = 0; tile && tile->has_walls && cell < NAV_TILE_CELLS; cell++) {
             nav_cell at = nav_grid_cell(grid, index * NAV_TILE_CELLS + cell);

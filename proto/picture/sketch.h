@@ -7,12 +7,7 @@
 typedef struct {
     const nav_map *map;
     nav_up up;
-    int32_t size[3]; /* in cells; all 0 unless it is a lattice */
-    nav_point origin;
-    double cell_size;
-    /* NULL for a blocked cell. The cell is inside the lattice. */
-    const nav_terrain *(*terrain)(const nav_map *map, int x, int y, int z);
-    const nav_grid *walled; /* each of these three is NULL if the map has none */
+    const nav_tile_map *cells; /* each of these three is NULL if the map has none */
     const nav_mesh *polygons;
     const nav_graph *network;
 } nav_sketch;

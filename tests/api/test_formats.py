@@ -84,7 +84,7 @@ def test_a_bad_file_is_refused_by_line(server, name, text, line, words):
     ({"kind": "grid", "size": [2, 0]}, 400, "/size"),
     ({"kind": "grid", "size": [2, 2], "moves": 6}, 400, "/moves"),
     ({"kind": "grid", "size": [2, 2], "walls": [[[0, 0], [0, 1]], [[0, 0], [2, 0]]]}, 400, "/walls/1"),
-    ({"kind": "grid", "size": [1e6, 1e6]}, 413, None),
+    ({"kind": "grid", "size": [1e6, 1e6]}, 413, "/size"),
     ({"kind": "graph", "nodes": [{"id": 7}, {"id": "7"}]}, 400, "/nodes/1/id"),
     ({"kind": "graph", "nodes": [{"id": 1.5}]}, 400, "/nodes/0/id"),
     ({"kind": "graph", "nodes": [{"id": 1}, {"id": 2, "pos": [0, 0]}]}, 400, "/nodes/1/pos"),
