@@ -7,12 +7,7 @@
 static nav_status decode_avoided(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
     static const nav_member members[] = {{"node", &nav_id_type, offsetof(nav_avoided, node), .required = true}, {0}};
-    for (const nav_member *drawn = nav_drawing_members; drawn->name; drawn++)
-        if (json_is_null(json_object_get(value, drawn->name)))
-            json_object_del(value, drawn->name);
-    if (json_is_null(json_object_get(value, "node")))
-        json_object_del(value, "node");
-    if (json_object_get(value, "node"))
+    if (nav_json_member(value, "node"))
         return nav_decode_object(in, members, value, out);
     return nav_shape_object_type.decode(in, member, value, &((nav_avoided *)out)->shape);
 }
@@ -21,6 +16,14 @@ static nav_status decode_avoided(const nav_decoding *in, const nav_member *membe
 static int by_name(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* In a URL it is read as a place is, so that a list with commas comes as an array and is not taken for one name. */
+static nav_status decode_area(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
+{
+    if (json_is_array(value))
+        return NAV_FAIL(in->error, NAV_INVALID, "must be the name of one area; in a URL, repeat forbid= for each");
+    return nav_text_type.decode(in, member, value, out);
 }
 
 static nav_status decode_forbidden(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
@@ -56,7 +59,8 @@ static nav_status decode_area_costs(const nav_decoding *in, const nav_member *me
 
 static const nav_type avoided_type = {decode_avoided, sizeof(nav_avoided), NAV_NEEDS_POST, NULL};
 static const nav_type area_costs_type = {decode_area_costs, sizeof(nav_area_costs), NAV_NEEDS_POST, NULL};
-static const nav_type names_type = {decode_forbidden, sizeof(nav_names), NAV_NEEDS_POST, &nav_text_type};
+static const nav_type area_type = {decode_area, sizeof(char *), NAV_AS_PLACE, NULL};
+static const nav_type names_type = {decode_forbidden, sizeof(nav_names), NAV_NEEDS_POST, &area_type};
 static const nav_type avoid_type = NAV_LIST_OF(avoided_type);
 
 const nav_member nav_filter_members[] = {

@@ -147,12 +147,13 @@ nav_status nav_decode_object(const nav_decoding *in, const nav_member *members, 
     for (void *entry = json_object_iter(value); entry; entry = json_object_iter_next(value, entry)) {
         const char *name = json_object_iter_key(entry);
         json_t *given = json_object_iter_value(entry);
+        if (json_is_null(given))
+            continue;
         size_t offset = 0;
         const nav_member *member = nav_find_member(members, name, &offset);
         if (!member)
             return nav_refuse_unknown(members, name, in->error);
-        if (!json_is_null(given))
-            NAV_TRY(nav_in_member(in->error, name, member->type->decode(in, member, given, (char *)out + offset)));
+        NAV_TRY(nav_in_member(in->error, name, member->type->decode(in, member, given, (char *)out + offset)));
     }
     return check_required(members, value, in->error);
 }

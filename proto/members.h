@@ -55,7 +55,7 @@ nav_status nav_decode_struct(const nav_decoding *in, const nav_member *member, j
         nav_decode_struct, sizeof(type), NAV_NEEDS_POST, NULL, (members) \
     }
 
-/* Sets the members that are given, and leaves the rest of `out`. A null member is an absent one. */
+/* Sets the members that are given, and leaves the rest of `out`. A null member, of any name, is absent. */
 nav_status nav_decode_object(const nav_decoding *in, const nav_member *members, json_t *value, void *out);
 /* Decodes one member ahead of the rest, where it decides which table they are read by. */
 nav_status nav_decode_tag(const nav_decoding *in, const char *name, const char *const *names, json_t *object, int *tag);

@@ -111,6 +111,8 @@ nav_status nav_drawing_to_shape(const nav_decoding *in, const nav_drawing *drawn
 static nav_status decode_shape(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
     nav_drawing drawn = nav_drawing_defaults();
+    if (!json_is_object(value))
+        return NAV_FAIL(in->error, NAV_INVALID, "must be a shape, such as {\"box\":[[1,1],[2,2]]}");
     NAV_TRY(nav_decode_object(in, nav_drawing_members, value, &drawn));
     return nav_drawing_to_shape(in, &drawn, true, out);
 }

@@ -20,6 +20,7 @@ nav_status nav_text_open(nav_bytes *text, nav_error *error)
     return NAV_OK;
 }
 
+/* jansson checks the text before it allocates, so to run out of memory is to pass. */
 static nav_status make_string(void *text)
 {
     return json_string(text) ? NAV_OK : NAV_INVALID;
@@ -31,7 +32,7 @@ bool nav_text_is_utf8(const char *text)
     while (*end && (unsigned char)*end < 0x80)
         end++;
     nav_arena arena = {0};
-    bool valid = !*end || nav_json_build(&arena, make_string, (void *)text) == NAV_OK;
+    bool valid = !*end || nav_json_build(&arena, make_string, (void *)text) != NAV_INVALID;
     nav_arena_finish(&arena);
     return valid;
 }

@@ -57,33 +57,44 @@ static nav_status parse_document(nav_upload *upload, json_t **document)
     return NAV_OK;
 }
 
-static bool is_default(const char *name, json_t *value)
+static bool is_text(json_t *value, const char *text)
 {
-    if (strcmp(name, "up") == 0)
-        return json_is_string(value) && strcmp(json_string_value(value), nav_up_names[0]) == 0;
-    if (strcmp(name, "weld") == 0)
-        return json_number_value(value) == NAV_DEFAULT_WELD;
-    if (strcmp(name, "cell_size") == 0)
-        return json_number_value(value) == 1;
-    if (strcmp(name, "max_climb") == 0)
-        return json_is_number(value) && json_number_value(value) == 0;
-    if (strcmp(name, "legend") == 0)
-        return json_is_object(value) && json_object_size(value) == 0;
-    return (strcmp(name, "links") == 0 || strcmp(name, "walls") == 0) && json_is_array(value) &&
-           json_array_size(value) == 0;
+    return json_is_string(value) && strcmp(json_string_value(value), text) == 0;
 }
 
-/* A client may have one type for all documents, and send the members of the other kinds too, unset. */
-static void drop_unset_members(json_t *document)
+static bool is_number(json_t *value, double number)
 {
-    static const char *const names[] = {"kind",     "clone",    "world",  "nodes",  "edges",     "generate", "up",
-                                        "rows",     "layers",   "size",   "legend", "cell_size", "origin",   "moves",
-                                        "vertices", "polygons", "stitch", "weld",   "max_climb", "links",    "walls"};
-    for (size_t i = 0; i < NAV_COUNT(names); i++) {
-        json_t *value = json_object_get(document, names[i]);
-        if (json_is_null(value) || is_default(names[i], value))
-            json_object_del(document, names[i]);
+    return json_is_number(value) && json_number_value(value) == number;
+}
+
+static void drop_if(bool is_default, json_t *document, const char *name)
+{
+    if (is_default)
+        json_object_del(document, name);
+}
+
+/* A client may have one type for all documents, and send the members of the other kinds too, at their defaults. */
+static void drop_defaults(json_t *document)
+{
+    static const char *const lists[] = {"nodes", "edges", "links", "walls"};
+    for (size_t i = 0; i < NAV_COUNT(lists); i++) {
+        json_t *list = json_object_get(document, lists[i]);
+        drop_if(json_is_array(list) && json_array_size(list) == 0, document, lists[i]);
     }
+    json_t *legend = json_object_get(document, "legend"), *origin = json_object_get(document, "origin");
+    drop_if(json_is_object(legend) && json_object_size(legend) == 0, document, "legend");
+    drop_if(is_text(json_object_get(document, "up"), nav_up_names[0]), document, "up");
+    drop_if(is_text(json_object_get(document, "generate"), nav_generation_names[0]), document, "generate");
+    drop_if(is_number(json_object_get(document, "weld"), NAV_DEFAULT_WELD), document, "weld");
+    drop_if(is_number(json_object_get(document, "cell_size"), 1), document, "cell_size");
+    drop_if(is_number(json_object_get(document, "max_climb"), 0), document, "max_climb");
+    json_t *kind = json_object_get(document, "kind");
+    if (is_text(kind, "grid") || is_text(kind, "voxel"))
+        return; /* their defaults for the next two depend on the rest of the document */
+    drop_if(is_number(json_object_get(document, "moves"), 8), document, "moves");
+    drop_if(json_array_size(origin) == 2 && is_number(json_array_get(origin, 0), 0) &&
+                is_number(json_array_get(origin, 1), 0),
+            document, "origin");
 }
 
 static nav_status read_json(nav_upload *upload)
@@ -92,8 +103,8 @@ static nav_status read_json(nav_upload *upload)
     nav_decoding in = {&upload->scratch->arena, upload->limits, upload->error};
     json_t *document = NULL;
     NAV_TRY(parse_document(upload, &document));
-    drop_unset_members(document);
-    if (json_object_get(document, "clone"))
+    drop_defaults(document);
+    if (nav_json_member(document, "clone"))
         return nav_decode_object(&in, clone_members, document, &upload->clone);
     int kind;
     NAV_TRY(nav_decode_tag(&in, "kind", kind_names, document, &kind));

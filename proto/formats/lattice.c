@@ -51,6 +51,9 @@ nav_status nav_lattice_check(nav_lattice_document *given, int dimensions, nav_la
         return NAV_FAIL_AT(in->error, "origin", NAV_INVALID, "must be %s", rules[dimensions].origin);
     if (given->moves != straight && given->moves != all)
         return NAV_FAIL_AT(in->error, "moves", NAV_INVALID, "must be %d or %d", straight, all);
+    if (!given->rows && json_object_size(given->reader.legend) > 0)
+        return NAV_FAIL_AT(in->error, "legend", NAV_UNSUPPORTED, "explains the symbols of \"%s\", and there are none",
+                           rows);
     NAV_TRY(given->rows ? NAV_OK : nav_in_member(in->error, "size", check_size(in, given->size, dimensions)));
     nav_point size = given->size.point;
     *layout = (nav_layout){.size = {(int32_t)size.x, (int32_t)size.y, (int32_t)size.z},

@@ -37,7 +37,7 @@ nav_status nav_rows_paint(nav_rows_reader *reader, json_t *row, int left, int wi
 /* Writes rows of symbols while there are enough of those, else rows of numbers. Free `listed.items` afterwards. */
 typedef struct {
     nav_writer *out;
-    NAV_ARRAY(nav_terrain) listed; /* those in the legend, sorted. As numbers they are -1, -2..., which no cost is. */
+    NAV_ARRAY(nav_meaning) listed; /* those in the legend, sorted. As numbers they are -1, -2..., which no cost is. */
     bool as_numbers;
 } nav_rows_writer;
 

@@ -201,7 +201,9 @@ static nav_status find_path(const nav_context *context, const nav_picture_query 
                                                        : NULL;
         return stray ? NAV_FAIL_AT(error, stray, NAV_INVALID, "is for a path, which needs \"from\"") : NAV_OK;
     }
-    asked.descends = context->field && !nav_place_given(&asked.to);
+    asked.descends = !nav_place_given(&asked.to);
+    if (asked.descends && !context->field)
+        return NAV_FAIL_AT(error, "to", NAV_INVALID, "is missing; a path needs \"to\" or \"table\"");
     return nav_find_path(context, &asked, path, error);
 }
 

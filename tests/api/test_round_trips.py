@@ -124,7 +124,10 @@ def test_a_document_takes_the_members_of_other_kinds_unset(server, name):
     plain = server.put(document)
     nulls = dict.fromkeys("kind clone world nodes edges generate up rows layers size legend cell_size origin moves "
                           "walls vertices polygons stitch weld max_climb links".split())
-    defaults = {"up": "y", "weld": 0.001, "cell_size": 1, "max_climb": 0, "legend": {}, "links": [], "walls": []}
+    defaults = {"up": "y", "weld": 0.001, "cell_size": 1, "max_climb": 0, "legend": {}, "links": [], "walls": [],
+                "nodes": [], "edges": [], "generate": "none"}
+    if document["kind"] not in ("grid", "voxel"):
+        defaults |= {"origin": [0, 0], "moves": 8}
     for unset in (nulls, defaults):
         assert server.put(unset | document).export() == plain.export()
         assert server.put(unset | {"clone": plain.name}).export() == plain.export()
@@ -135,6 +138,35 @@ def test_members_without_effect_are_refused(server):
     for query in ("path?to=goal", "matrix?to=goal", "reach?max_cost=1"):
         assert graph.get(f"/{query}&from=start&snap=1").problem(422, "unsupported")["pointer"] == "/snap"
     server.call("PUT", "/v1/maps/welded", KINDS["mesh"].document | {"weld": 0.5}).problem(422, "unsupported")
+    for name in ("grid", "voxel"):
+        unread = server.call("PUT", "/v1/maps/unread", KINDS[name].document | {"legend": {".": 3}})
+        assert unread.problem(422, "unsupported")["pointer"] == "/legend"
+
+
+def test_areas_with_commas_between_are_not_taken_for_one_that_the_map_lacks(server):
+    grid = server.put({"kind": "grid", "rows": [".~."], "legend": {"~": {"area": "water"}}})
+    assert "repeat" in grid.get("/path?from=0,0&to=2,0&forbid=water,lava").problem(400, "invalid")["detail"]
+    assert grid.get("/path?from=0,0&to=2,0&forbid=water&forbid=7").ok()["status"] == "unreachable"
+
+
+def test_edits_and_queries_take_the_members_of_others_as_null(server):
+    grid = server.put({"kind": "grid", "size": [3, 1]})
+    grid.patch({"op": "set_cells", "cells": [[1, 0]], "cost": 3, "id": None, "pos": None}).ok()
+    assert grid.batch("path", [{"from": [0, 0], "to": [2, 0], "points": None, "radius": None}])[0]["cost"] == 4
+
+
+@pytest.mark.parametrize("terrains", [3, 90])  # as symbols, and as numbers
+@pytest.mark.parametrize("kind, depth", [("grid", []), ("voxel", [0])])
+def test_an_export_keeps_the_terrain_of_blocked_cells(server, kind, depth, terrains):
+    made = server.put({"kind": kind, "size": [terrains + 2, 1, *[1] * len(depth)]})
+    first, last = [0, 0, *depth], [terrains + 1, 0, *depth]
+    made.patch(*({"op": "set_cells", "cells": [[x, 0, *depth]], "cost": x, "area": "bog" * (x == 1), "blocked": x < 3}
+                 for x in range(1, terrains + 1))).ok()
+    again = server.put(made.export())
+    assert again.summary["node_count"] == terrains
+    again.patch({"op": "set_cells", "rect": [first, last], "blocked": False}).ok()
+    assert again.path(first, last)["cost"] == 1 + sum(range(terrains + 1))
+    assert again.path(first, last, forbid=["bog"])["status"] == "unreachable"
 
 
 def test_what_is_avoided_may_have_its_other_members_null(server):
