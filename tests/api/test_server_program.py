@@ -97,9 +97,10 @@ def test_a_loaded_map_keeps_its_edits_until_its_file_changes(tmp_path, store):
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_does_not_wait_for_the_maps_to_load(tmp_path, ending):
-    endless = tmp_path / "endless.json"
-    os.mkfifo(endless)
-    command = [BUILD / "server/navd", "--listen", "127.0.0.1:0", "--store", "memory", "--map", f"a={endless}"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process, open(endless, "w"):
-        process.send_signal(ending)
+    pipe = tmp_path / "pipe.json"
+    os.mkfifo(pipe)
+    command = [BUILD / "server/navd", "--listen", "127.0.0.1:0", "--store", "memory", "--map", f"a={pipe}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        with open(pipe, "w"):  # navd is now reading it, and would go on to refuse it as empty
+            process.send_signal(ending)
         assert process.wait(PATIENCE) == 0 and process.stdout.read() == b""
