@@ -9,7 +9,7 @@
 #define NAV_LIMITS(X)                                                                               \
     X(NAV_LIMIT_MAP_BODY, "max-map-body", 256 << 20, 1ULL << 40, "bytes in the body of a map PUT")  \
     X(NAV_LIMIT_BODY, "max-body", 8 << 20, 1ULL << 29, "bytes in the body of a request")            \
-    X(NAV_LIMIT_CELLS, "max-cells", 268435456, 1ULL << 30, "cells in a grid")                       \
+    X(NAV_LIMIT_CELLS, "max-cells", 268435456, 1ULL << 30, "cells in a grid or voxel map")          \
     X(NAV_LIMIT_NODES, "max-nodes", 10000000, 1ULL << 29, "nodes in a graph")                       \
     X(NAV_LIMIT_POLYGONS, "max-polygons", 2000000, 1ULL << 26, "polygons in a mesh or quadtree")    \
     X(NAV_LIMIT_TABLE_NODES, "max-table-nodes", 16384, 65000, "nodes under a Floyd-Warshall table") \

@@ -50,15 +50,3 @@ bool nav_segment_within(nav_point from, nav_point to, nav_point centre, double r
     ends[1] = nav_between(from, to, nav_min(foot + half, 1));
     return aside <= radius && foot + half >= 0 && foot - half <= 1;
 }
-
-nav_point nav_ring_normal(const nav_point *ring, size_t count)
-{
-    nav_point normal = {0, 0, 0};
-    for (size_t i = 2; i < count; i++) {
-        nav_point a = nav_minus(ring[i - 1], ring[0]), b = nav_minus(ring[i], ring[0]);
-        normal.x += a.y * b.z - a.z * b.y;
-        normal.y += a.z * b.x - a.x * b.z;
-        normal.z += nav_cross(a, b);
-    }
-    return normal;
-}

@@ -1,7 +1,7 @@
 /* Convex rings, flat or tilted in space. */
 #pragma once
 
-#include "engine/geometry/regions.h"
+#include "engine/geometry/ring.h"
 
 /* Keeps the part of the ring that is not beyond the plane through `origin`, where `normal` points. It may be nothing.
  */
@@ -9,5 +9,3 @@ nav_status nav_convex_clip(nav_point_list *ring, nav_point origin, nav_point nor
 nav_status nav_convex_clip_to_box(nav_point_list *ring, nav_box box);
 /* The ends of the part of a segment that is in a ball. False if there is none. */
 bool nav_segment_within(nav_point from, nav_point to, nav_point centre, double radius, nav_point ends[2]);
-/* Square to a ring of any shape, and as long as twice its area. It points up if the ring runs counter-clockwise. */
-nav_point nav_ring_normal(const nav_point *ring, size_t count);

@@ -3,6 +3,7 @@ engine_sources += files(
   'convex.c',
   'grow.c',
   'regions.c',
+  'ring.c',
   'shape.c',
   'solid.c',
   'subtract.c',

@@ -125,3 +125,17 @@ static inline nav_point nav_box_nearest(nav_box box, nav_point point)
     return (nav_point){nav_clamp(point.x, box.low.x, box.high.x), nav_clamp(point.y, box.low.y, box.high.y),
                        nav_clamp(point.z, box.low.z, box.high.z)};
 }
+
+/* Which axis is up. Stored by number. */
+typedef enum { NAV_FLAT, NAV_Y_UP, NAV_Z_UP } nav_up;
+
+/* Between a client's point and one with the height in z, either way. */
+static inline nav_point nav_turn_up(nav_up up, nav_point point)
+{
+    return up == NAV_Y_UP ? (nav_point){point.x, point.z, point.y} : point;
+}
+
+static inline nav_point nav_flat(nav_point point)
+{
+    return (nav_point){point.x, point.y, 0};
+}

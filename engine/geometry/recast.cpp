@@ -12,7 +12,7 @@ namespace
 {
 
 /* As Recast's own samples have them. */
-constexpr int SMALLEST_REGION = 8 * 8, MERGED_REGION = 20 * 20, LONGEST_SIDE = 40, MOST_CORNERS = NAV_RECAST_CORNERS;
+constexpr int SMALLEST_REGION = 8 * 8, MERGED_REGION = 20 * 20, LONGEST_SIDE = 40, MOST_CORNERS = 6;
 constexpr float OUTLINE_ERROR = 1.3F, DETAIL_SPACING = 6, DETAIL_ERROR = 1;
 
 /* Recast's arrays crash on a failed allocation. So a failure throws, and the arena frees whatever that leaves. */

@@ -11,8 +11,6 @@ extern "C" {
 /* The most cells that Recast's numbers have room for. */
 enum { NAV_RECAST_HEIGHTS = 8190, NAV_RECAST_WIDTH = 65535, NAV_RECAST_HEADROOM = 255, NAV_RECAST_RADIUS = 126 };
 
-enum { NAV_RECAST_CORNERS = 6 };
-
 typedef struct {
     const float *vertices;
     const int *triangles;

@@ -78,27 +78,11 @@ const nav_region *nav_region_of_ring(nav_workshop *shop, const nav_point *ring, 
     return nav_workshop_keep(shop, outline ? GEOSGeom_createPolygon_r(shop->geos, outline, NULL, 0) : NULL);
 }
 
-double nav_ring_area(const nav_point *ring, size_t count)
+const nav_region *nav_region_of_rect(nav_workshop *shop, nav_rect rect)
 {
-    double area = 0;
-    for (size_t i = 2; i < count; i++)
-        area += nav_cross(nav_minus(ring[i - 1], ring[0]), nav_minus(ring[i], ring[0]));
-    return area;
-}
-
-bool nav_ring_is_convex(const nav_point *ring, size_t count)
-{
-    double area = nav_ring_area(ring, count);
-    size_t rises = 0; /* a star turns one way too, but goes round more than once */
-    for (size_t i = 0; i < count; i++) {
-        nav_point in = nav_minus(ring[i], ring[(i + count - 1) % count]),
-                  out = nav_minus(ring[(i + 1) % count], ring[i]);
-        double turn = nav_cross(in, out) * (area > 0 ? 1 : -1);
-        if (turn < 0 || (turn == 0 && nav_dot(in, out) <= 0))
-            return false;
-        rises += in.y <= 0 && out.y > 0;
-    }
-    return area != 0 && rises == 1;
+    nav_point ring[4];
+    nav_rect_corners(rect, ring);
+    return nav_region_of_ring(shop, ring, 4);
 }
 
 nav_status nav_ring_check(const nav_point *ring, size_t count, nav_error *error)
@@ -206,8 +190,8 @@ static void triangulate_halves(nav_workshop *shop, const GEOSGeometry *polygon, 
         nav_box half = {nav_minus(all.low, size), nav_between(all.low, all.high, 2)};
         nav_point *moved = second ? &half.low : &half.high;
         *(size.x > size.y ? &moved->x : &moved->y) = size.x > size.y ? cut.x : cut.y;
-        nav_point ring[4] = {half.low, {half.high.x, half.low.y, 0}, half.high, {half.low.x, half.high.y, 0}};
-        triangulate(shop, nav_region_common(shop, polygon, nav_region_of_ring(shop, ring, 4)), depth + 1, corners);
+        triangulate(shop, nav_region_common(shop, polygon, nav_region_of_rect(shop, nav_rect_of(half))), depth + 1,
+                    corners);
     }
 }
 

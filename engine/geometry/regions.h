@@ -4,11 +4,11 @@
  */
 #pragma once
 
-#include "engine/base/memory.h"
+#include "engine/geometry/rect.h"
+#include "engine/geometry/ring.h"
 #include "engine/geometry/shape.h"
 
 typedef struct GEOSGeom_t nav_region;
-typedef NAV_ARRAY(nav_point) nav_point_list;
 
 typedef struct {
     struct GEOSContextHandle_HS *geos;
@@ -23,14 +23,11 @@ nav_status nav_workshop_clear(nav_workshop *shop);
 /* Returns its status, and describes a failure. */
 nav_status nav_workshop_finish(nav_workshop *shop, nav_error *error);
 
-/* Twice the area; positive if the ring runs counter-clockwise. */
-double nav_ring_area(const nav_point *ring, size_t count);
-/* Either winding. Three corners in a line are allowed. */
-bool nav_ring_is_convex(const nav_point *ring, size_t count);
 /* NAV_INVALID, with the place, if the ring crosses or touches itself, or has no area. */
 nav_status nav_ring_check(const nav_point *ring, size_t count, nav_error *error);
 
 const nav_region *nav_region_of_ring(nav_workshop *shop, const nav_point *ring, size_t count);
+const nav_region *nav_region_of_rect(nav_workshop *shop, nav_rect rect);
 /*
  * A polygon that holds all that is within `radius` of the shape. Its straight sides are exact, and its arcs bulge by
  * under 1%. A shape without an inside is grown by `thinnest` at least.

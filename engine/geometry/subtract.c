@@ -1,6 +1,5 @@
 /* Takes many regions out of a convex polygon. GEOS's overlays are most of the cost, so one that is clear of the rest
  * skips the union, and if it also lies inside, it is simply made a hole. */
-#include "engine/geometry/box_tree.h"
 #include "engine/geometry/geos.h"
 
 /* Boxes are compared in pairs, which among more than these costs more than it saves. */
@@ -8,8 +7,8 @@ enum { MOST_COMPARED = 256 };
 
 static bool is_well_inside(nav_rect box, nav_points ring)
 {
-    nav_point corners[] = {
-        {box.left, box.bottom, 0}, {box.right, box.bottom, 0}, {box.right, box.top, 0}, {box.left, box.top, 0}};
+    nav_point corners[4];
+    nav_rect_corners(box, corners);
     double turn = nav_ring_area(ring.items, ring.count);
     for (size_t i = 0; i < ring.count; i++) {
         nav_point from = ring.items[i], side = nav_minus(ring.items[(i + 1) % ring.count], from);

@@ -33,7 +33,7 @@ static nav_status apply(nav_draft *draft, const nav_edit *edit, nav_error *error
     const nav_map_kind *kind = draft->base->kind;
     if (!kind->apply[edit->op])
         return NAV_FAIL_AT(error, "op", NAV_UNSUPPORTED, "%s does not work on a %s", nav_edit_op_names[edit->op],
-                           kind->name);
+                           kind->noun);
     NAV_TRY(nav_scratch_spend(draft->scratch, 64));
     return kind->apply[edit->op](draft, edit, error);
 }

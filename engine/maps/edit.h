@@ -4,6 +4,7 @@
 #include "engine/maps/map.h"
 
 typedef enum { NAV_UNSET, NAV_NO, NAV_YES } nav_choice;
+typedef enum { NAV_LINK_NOTHING, NAV_LINK_BY_SIGHT } nav_linking;
 
 typedef struct {
     int32_t x, y;
@@ -31,7 +32,7 @@ struct nav_edit {
     const char *area; /* "" for none */
     nav_choice enabled, blocked;
     bool directed;
-    int link; /* 1 joins a new node to all in sight */
+    nav_linking link; /* of a new node */
     bool generated;
     nav_shape shape;
     nav_place ends[2]; /* of a link */

@@ -58,7 +58,7 @@ nav_status nav_map_check_shape(const nav_map *map, const nav_shape *shape, nav_e
         return NAV_FAIL_AT(error, "heights", NAV_UNSUPPORTED, "this map is flat");
     if (shape->solid && !map->kind->takes_solids)
         return NAV_FAIL_AT(error, shape->type == NAV_SHAPE_BOX ? "box" : "circle", NAV_INVALID,
-                           "a shape on a %s lies in the ground plane, so its points are two numbers%s", map->kind->name,
+                           "a shape on a %s lies in the ground plane, so its points are two numbers%s", map->kind->noun,
                            map->dimensions == 3 ? "; \"heights\" confines it to a floor" : "");
     if (map->kind->takes_solids && (!shape->solid || !isinf(shape->low_height)))
         return NAV_FAIL(

@@ -81,6 +81,7 @@ typedef enum {
 /* Functions that take a view and return no status report failure in view->status. */
 typedef struct {
     const char *name;
+    const char *noun;       /* for messages */
     bool reshapes_to_avoid; /* a view cannot avoid shapes: nav_map_obstruct makes a version with them as obstacles */
     bool takes_solids;      /* in place of shapes in the ground plane */
 

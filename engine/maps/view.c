@@ -18,22 +18,6 @@ static bool same_avoided(const nav_avoided *a, const nav_avoided *b)
     return nav_shape_equal(&a->shape, &b->shape);
 }
 
-const char *nav_filter_first_difference(const nav_filter *given, const nav_filter *own)
-{
-    for (size_t i = 0; i < given->area_costs.count; i++)
-        if (given->area_costs.count != own->area_costs.count ||
-            strcmp(given->area_costs.items[i].area, own->area_costs.items[i].area) != 0 ||
-            given->area_costs.items[i].factor != own->area_costs.items[i].factor)
-            return "area_costs";
-    for (size_t i = 0; i < given->forbid.count; i++)
-        if (given->forbid.count != own->forbid.count || strcmp(given->forbid.items[i], own->forbid.items[i]) != 0)
-            return "forbid";
-    for (size_t i = 0; i < given->avoid.count; i++)
-        if (given->avoid.count != own->avoid.count || !same_avoided(&given->avoid.items[i], &own->avoid.items[i]))
-            return "avoid";
-    return given->agent_radius > 0 && given->agent_radius != own->agent_radius ? "agent_radius" : NULL;
-}
-
 nav_status nav_filter_check_shapes(const nav_filter *filter, const nav_map *map, nav_error *error)
 {
     for (size_t i = 0; i < filter->avoid.count; i++)
@@ -66,30 +50,60 @@ nav_status nav_filter_take_shapes(nav_filter *filter, const nav_map *map, nav_ar
     return NAV_OK;
 }
 
-/* An area that the map does not have is no error: a class of unit is described once, for all maps. */
-static nav_status weigh_areas(nav_view *view)
+/*
+ * By area; NULL after a failure. One that the map does not have is no error: a class of unit is described once, for
+ * all maps.
+ */
+static double *list_factors(nav_view *view, nav_area_costs costs, nav_names forbid)
 {
-    const nav_filter *filter = view->filter;
     size_t count = nav_areas_count(view->map->areas) + 1;
-    double *factors = nav_arena_alloc(&view->scratch->arena, count, sizeof *factors);
+    double *factors = nav_view_alloc(view, count, sizeof *factors);
     if (!factors)
-        return NAV_NO_MEMORY;
+        return NULL;
     for (size_t area = 0; area < count; area++)
         factors[area] = 1;
-    for (size_t i = 0; i < filter->area_costs.count && nav_view_spend(view, count); i++)
-        factors[nav_areas_find(view->map->areas, filter->area_costs.items[i].area)] =
-            filter->area_costs.items[i].factor;
-    for (size_t i = 0; i < filter->forbid.count && nav_view_spend(view, count); i++)
-        factors[nav_areas_find(view->map->areas, filter->forbid.items[i])] = INFINITY;
+    for (size_t i = 0; i < costs.count && nav_view_spend(view, count); i++)
+        factors[nav_areas_find(view->map->areas, costs.items[i].area)] = costs.items[i].factor;
+    for (size_t i = 0; i < forbid.count && nav_view_spend(view, count); i++)
+        factors[nav_areas_find(view->map->areas, forbid.items[i])] = INFINITY;
     factors[0] = 1;
-    for (size_t area = 1; area < count; area++) {
+    return factors;
+}
+
+static nav_status weigh_areas(nav_view *view)
+{
+    const double *factors = list_factors(view, view->filter->area_costs, view->filter->forbid);
+    for (size_t area = 1; factors && area <= nav_areas_count(view->map->areas); area++) {
         if (factors[area] != 1)
             view->area_factors = factors;
         view->narrowed |= factors[area] == INFINITY;
         view->reweighed |= factors[area] != INFINITY && factors[area] != 1;
-        view->min_cost = nav_min(view->min_cost, view->map->min_cost * nav_min(factors[area], 1));
+        view->least_factor = nav_min(view->least_factor, factors[area]);
     }
+    view->min_cost *= view->least_factor;
     return view->status;
+}
+
+static bool weighs_otherwise(nav_view *view, nav_area_costs costs, nav_names forbid)
+{
+    const double *factors = list_factors(view, costs, forbid);
+    for (size_t area = 1; factors && area <= nav_areas_count(view->map->areas); area++)
+        if (factors[area] != (view->area_factors ? view->area_factors[area] : 1))
+            return true;
+    return false;
+}
+
+/* Areas are compared by their effect, since a client's JSON library need not keep them in one order. */
+const char *nav_view_first_difference(nav_view *view, const nav_filter *own, const nav_filter *given)
+{
+    if (given->area_costs.count && weighs_otherwise(view, given->area_costs, own->forbid))
+        return "area_costs";
+    if (given->forbid.count && weighs_otherwise(view, own->area_costs, given->forbid))
+        return "forbid";
+    for (size_t i = 0; i < given->avoid.count; i++)
+        if (given->avoid.count != own->avoid.count || !same_avoided(&given->avoid.items[i], &own->avoid.items[i]))
+            return "avoid";
+    return given->agent_radius > 0 && given->agent_radius != own->agent_radius ? "agent_radius" : NULL;
 }
 
 nav_status nav_view_set_snap_height(nav_view *view, const nav_filter *filter, nav_error *error)
@@ -105,7 +119,7 @@ nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *f
 {
     static const nav_filter no_filter;
     filter = filter ? filter : &no_filter;
-    *view = (nav_view){.map = map, .filter = filter, .scratch = scratch, .min_cost = map->min_cost};
+    *view = (nav_view){.map = map, .filter = filter, .scratch = scratch, .least_factor = 1, .min_cost = map->min_cost};
     view->narrowed = filter->avoid.count || filter->agent_radius > 0;
     if (filter->area_costs.count || filter->forbid.count)
         NAV_TRY(weigh_areas(view));
@@ -113,7 +127,7 @@ nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *f
     view->connected_is_sure = !view->narrowed;
     for (size_t i = 0; i < filter->avoid.count; i++)
         if (filter->avoid.items[i].node && !map->kind->find_node)
-            return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "a %s has no node ids; avoid a shape", map->kind->name);
+            return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "a %s has no node ids; avoid a shape", map->kind->noun);
     NAV_TRY(nav_filter_check_shapes(filter, map, error));
     if (filter->agent_radius > 0 && map->spacing == 0)
         return NAV_FAIL_AT(error, "agent_radius", NAV_UNSUPPORTED,
@@ -159,7 +173,7 @@ nav_status nav_view_locate(nav_view *view, const nav_place *place, double snap, 
     const nav_map *map = view->map;
     if (place->id) {
         if (!map->kind->find_node)
-            return NAV_FAIL(error, NAV_INVALID, "must be a point such as [1,2]: a %s has no node ids", map->kind->name);
+            return NAV_FAIL(error, NAV_INVALID, "must be a point such as [1,2]: a %s has no node ids", map->kind->noun);
         nav_node node = map->kind->find_node(map, place->id);
         if (node == NAV_NO_NODE)
             return NAV_FAIL(error, NAV_UNKNOWN_ID, "no node has the id \"%s\"", place->id);

@@ -47,6 +47,7 @@ struct nav_view {
     const nav_filter *filter;
     nav_scratch *scratch;
     const double *area_factors; /* by area, infinite where forbidden; NULL if the filter changes none */
+    double least_factor;        /* of those and 1 */
     double min_cost, snap_height;
     bool filtered;          /* the filter changes something on this map */
     bool narrowed;          /* it may close ways */
@@ -60,8 +61,7 @@ struct nav_view {
 
 /* The name of the first member that is set, or NULL. */
 const char *nav_filter_first_member(const nav_filter *filter);
-/* The name of the first member that is set in `given` and is not the same in `own`, or NULL. */
-const char *nav_filter_first_difference(const nav_filter *given, const nav_filter *own);
+
 nav_status nav_filter_check_shapes(const nav_filter *filter, const nav_map *map, nav_error *error);
 /* Takes out the shapes that a view of this map cannot avoid, which are for nav_map_obstruct. Both lists are in the
  * arena. */
@@ -72,6 +72,8 @@ nav_status nav_filter_take_shapes(nav_filter *filter, const nav_map *map, nav_ar
 nav_status nav_view_open(nav_view *view, const nav_map *map, const nav_filter *filter, nav_scratch *scratch,
                          nav_error *error);
 
+/* For a view that shows `own`: the name of the first member that is set in `given` and is not the same, or NULL. */
+const char *nav_view_first_difference(nav_view *view, const nav_filter *own, const nav_filter *given);
 /* Takes the snap_height of another filter than its own. */
 nav_status nav_view_set_snap_height(nav_view *view, const nav_filter *filter, nav_error *error);
 

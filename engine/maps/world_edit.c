@@ -51,8 +51,8 @@ nav_status nav_edit_world(nav_draft *draft, const nav_edit *edit, nav_change_not
     if (map->dimensions == 0 && verb != REMOVE)
         return NAV_FAIL_AT(error, "op", NAV_UNSUPPORTED, "this graph's nodes have no positions");
     if (edit->bridge || edit->bridge_points.count)
-        return NAV_FAIL_AT(error, "bridge", NAV_UNSUPPORTED, "only a graph needs a bridge; a %s opens by itself",
-                           map->kind->name);
+        return NAV_FAIL_AT(error, edit->bridge ? "bridge" : "bridge_points", NAV_UNSUPPORTED,
+                           "only a graph needs a bridge; a %s opens by itself", map->kind->noun);
     if (old && verb == ADD)
         return NAV_FAIL_AT(error, "id", NAV_EXISTS, "the %s \"%s\" is there already", type_names[type], edit->id);
     if (!old && verb != ADD)

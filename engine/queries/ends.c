@@ -45,18 +45,3 @@ nav_status nav_places_connected(nav_view *view, const nav_place *from, const nav
                  view->map->kind->connected(view, start.node, goal.node);
     return view->status;
 }
-
-/* The shapes become obstacles of a passing version, and the filter keeps the rest. */
-nav_status nav_context_obstruct(nav_context *context, nav_filter *filter, nav_map **obstructed, nav_error *error)
-{
-    *obstructed = NULL;
-    nav_shapes shapes;
-    NAV_TRY(nav_filter_take_shapes(filter, context->map, &context->scratch->arena, &shapes, error));
-    if (shapes.count == 0)
-        return NAV_OK;
-    NAV_TRY(nav_map_obstruct(context->map, shapes, context->limits, context->scratch, obstructed, error));
-    context->unobstructed = context->map;
-    context->map = *obstructed;
-    context->all_pairs = context->index = NULL;
-    return NAV_OK;
-}

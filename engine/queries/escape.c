@@ -41,10 +41,7 @@ nav_status nav_escape_explore(nav_escape *escape, nav_place_visitor *on_node, na
         escape->trip.path->expanded = search.expanded;
         return NAV_OK;
     }
-    if (start.node == NAV_OFF_NETWORK) {
-        NAV_TRY(nav_graph_join(view, &start, NULL, 0, &joined));
-        view = &joined;
-    }
+    NAV_TRY(nav_graph_join_start(&view, &start, &joined));
     nav_search search = nav_search_defaults(view, &start.node);
     search.bounds = escape->options.bounds;
     search.on_visit = show_node;

@@ -1,22 +1,6 @@
 /* Times and directions from an FMM table. */
 #include "engine/queries/internal.h"
 
-nav_status nav_open_field_view(const nav_context *context, const nav_filter *filter, nav_view *view, nav_error *error)
-{
-    const char *member = nav_filter_first_difference(filter, &context->field->spec->filter);
-    if (member)
-        return NAV_FAIL_AT(error, member, NAV_UNSUPPORTED, "the table was built without this; PUT one that has it");
-    NAV_TRY(nav_field_open_view(context->field, context->scratch, view));
-    return nav_view_set_snap_height(view, filter, error);
-}
-
-nav_status nav_require_facing(const nav_table *table, const char *member, nav_error *error)
-{
-    if (table->spec->turn_radius == 0)
-        return NAV_FAIL_AT(error, member, NAV_UNSUPPORTED, "the table has no facing; PUT one with a turn_radius");
-    return NAV_OK;
-}
-
 nav_status nav_find_flow(const nav_context *context, const nav_flow_query *query, nav_flow *flow, nav_error *error)
 {
     nav_view view;

@@ -43,6 +43,8 @@ nav_status nav_trip_search(nav_search *search, nav_algorithm algorithm);
 nav_status nav_trip_take_route(nav_trip *trip, const nav_route *route);
 /* Looks for a path to the goals by the trip's algorithm, and leaves that or a reason in the trip's path. */
 nav_status nav_trip_attempt(nav_trip *trip, const nav_goals *goals);
+/* An attempt by the Floyd-Warshall table. */
+nav_status nav_trip_follow_hops(nav_trip *trip, const nav_goals *goals);
 /* By Fast Marching: down the context's table, or down a field that is marched from the goals for this trip alone. */
 nav_status nav_trip_descend(nav_trip *trip, nav_error *error);
 nav_status nav_trip_march(nav_trip *trip, const nav_goals *goals);
@@ -73,6 +75,9 @@ double nav_cost_to_search(const nav_view *view, double max_cost);
 nav_status nav_trip_go_near(nav_trip *trip, const nav_spot *goals, size_t count);
 /* Smooths the path's course if that is asked for, and makes it the path's points and nodes. */
 nav_status nav_trip_take_course(nav_trip *trip);
+
+/* The same for a path of a graph's nodes, whose course has the cost of each arc. */
+nav_status nav_trip_take_arcs(nav_trip *trip);
 
 /* A view for a query on an FMM table, whose own filter applies. The query may only repeat it. */
 nav_status nav_open_field_view(const nav_context *context, const nav_filter *filter, nav_view *view, nav_error *error);

@@ -118,7 +118,7 @@ static nav_status travel_each(const nav_context *context, nav_view *view, nav_sp
     if (nav_mesh_of(view->map) && view->map->dimensions == 2 && view->one_cost && to.count > 1 &&
         start.node != NAV_NO_NODE)
         return nav_search_any_angle(
-            &(nav_ground_search){view, start, to.spots, to.count, {INFINITY, INFINITY, INFINITY}, .costs = costs});
+            &(nav_ground_search){view, start, to.spots, to.count, nav_unbounded, .costs = costs});
     nav_path_query query = nav_path_query_defaults();
     for (size_t i = 0; i < to.count; i++) {
         nav_path path = {0};
@@ -157,7 +157,7 @@ nav_status nav_find_matrix(const nav_context *context, const nav_matrix_query *q
     size_t count = query->from.count * query->to.count;
     NAV_TRY(nav_limit_check(context->limits, NAV_LIMIT_MATRIX, (double)count, error));
     if (query->next && !context->map->kind->node_id)
-        return NAV_FAIL_AT(error, "next", NAV_UNSUPPORTED, "a %s has no node ids to name", context->map->kind->name);
+        return NAV_FAIL_AT(error, "next", NAV_UNSUPPORTED, "a %s has no node ids to name", context->map->kind->noun);
     nav_view view;
     nav_spot *from, *to;
     NAV_TRY(nav_view_open(&view, context->map, &query->walker.filter, context->scratch, error));

@@ -1,5 +1,6 @@
 engine_sources += files(
   'attempt.c',
+  'context.c',
   'descent.c',
   'ends.c',
   'escape.c',
@@ -7,6 +8,7 @@ engine_sources += files(
   'flow.c',
   'follow.c',
   'hide.c',
+  'hops.c',
   'indexed.c',
   'matrix.c',
   'nearest.c',
@@ -18,6 +20,7 @@ engine_sources += files(
   'random.c',
   'raycast.c',
   'reach.c',
+  'shaping.c',
   'stop_within.c',
 )
 

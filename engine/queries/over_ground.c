@@ -102,8 +102,8 @@ static nav_status come_close(nav_trip *trip, const nav_spot *goals, size_t count
         NAV_TRY(nav_trip_find_stand_ins(trip, goals, count, INFINITY, &stand_ins));
         NAV_TRY(nav_trip_go_to(trip, stand_ins.items, stand_ins.count, bounds));
     } else {
-        bool exact = path->algorithm == NAV_POLYANYA ||
-                     (path->algorithm == NAV_INDEX && trip->view->map->kind == &nav_mesh_kind);
+        bool exact =
+            path->algorithm == NAV_POLYANYA || (path->algorithm == NAV_INDEX && nav_is_polyanya_exact(trip->view));
         path->algorithm = exact ? NAV_POLYANYA : NAV_ANY_ANGLE;
         path->expanded = 0;
         bounds.expansions = nav_min(bounds.expansions, bounds.depth);

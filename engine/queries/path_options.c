@@ -36,29 +36,13 @@ static const unsigned options_taken[NAV_ALGORITHM_COUNT] = {
 
 nav_path_query nav_path_query_defaults(void)
 {
-    return (nav_path_query){
-        .heading = NAV_ANY_HEADING, .weight = 1, .bounds = {INFINITY, INFINITY, INFINITY}, .cut_at = INFINITY};
+    return (nav_path_query){.heading = NAV_ANY_HEADING, .weight = 1, .bounds = nav_unbounded, .cut_at = INFINITY};
 }
 
 bool nav_path_query_suits_table(const nav_path_query *query)
 {
     return query->algorithm == NAV_AUTO && !query->descends && query->heuristic == NAV_HEURISTIC_AUTO &&
            query->weight == 1 && query->bounds.depth == INFINITY && query->bounds.expansions == INFINITY;
-}
-
-nav_status nav_require_positions(const nav_map *map, const char *what, nav_error *error)
-{
-    if (map->dimensions == 0)
-        return NAV_FAIL(error, NAV_UNSUPPORTED, "%s needs positions, and this graph's nodes have none", what);
-    return NAV_OK;
-}
-
-nav_status nav_require_sight(const nav_map *map, const char *what, nav_error *error)
-{
-    if (!map->kind->line_cost)
-        return NAV_FAIL(error, NAV_UNSUPPORTED, "%s needs to know what is in sight, which this %s does not", what,
-                        map->kind->name);
-    return NAV_OK;
 }
 
 static nav_status check_goal(const nav_path_query *query, nav_error *error)
@@ -87,9 +71,9 @@ static nav_status check_algorithm(const nav_path_query *query, const nav_map *ma
     const char *name = nav_algorithm_names[algorithm];
     if ((algorithm == NAV_FMM && !nav_field_suits(map)) || (algorithm == NAV_JPS && !nav_grid_of(map)) ||
         (algorithm == NAV_FLOYD_WARSHALL && !nav_graph_of(map)) ||
-        (algorithm == NAV_POLYANYA && map->kind != &nav_mesh_kind))
+        (algorithm == NAV_POLYANYA && !nav_polyanya_suits(map)))
         return NAV_FAIL_AT(error, query->descends ? "table" : "algorithm", NAV_UNSUPPORTED, "%s does not work on a %s",
-                           name, map->kind->name);
+                           name, map->kind->noun);
     const struct {
         const char *member;
         unsigned option;

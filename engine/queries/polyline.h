@@ -3,12 +3,6 @@
 
 #include "engine/queries/query.h"
 
-/* Whether a straight line that costs `direct` may stand in for a way that costs `around`. */
-static inline bool nav_shortcut_pays(double direct, double around)
-{
-    return direct < INFINITY && direct <= around * (1 + 1e-9);
-}
-
 /* Drops the points that lie on a straight run. */
 void nav_polyline_keep_turns(nav_points *path);
 /* Drops the points that a path can do without while it strays no further than `tolerance`. */

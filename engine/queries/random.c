@@ -184,10 +184,7 @@ nav_status nav_find_random(const nav_context *context, const nav_random_query *q
     *spots = (nav_random_spots){nav_arena_alloc(&context->scratch->arena, run.wanted, sizeof(nav_spot)), 0};
     if (!spots->items || run.start.node == NAV_NO_NODE)
         return spots->items ? NAV_OK : NAV_NO_MEMORY;
-    if (run.start.node == NAV_OFF_NETWORK) {
-        NAV_TRY(nav_graph_join(&view, &run.start, NULL, 0, &joined));
-        run.view = &joined;
-    }
+    NAV_TRY(nav_graph_join_start(&run.view, &run.start, &joined));
     nav_status status = draw(&run);
     nav_free(run.triangles.items);
     nav_free(run.ring.items);

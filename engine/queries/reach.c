@@ -58,10 +58,7 @@ static nav_status reach_over_ground(listing *list, nav_spot start, double max_co
 static nav_status flood(listing *list, nav_spot start, double max_cost)
 {
     nav_view joined, *own = list->view;
-    if (start.node == NAV_OFF_NETWORK) {
-        NAV_TRY(nav_graph_join(own, &start, NULL, 0, &joined));
-        list->view = &joined;
-    }
+    NAV_TRY(nav_graph_join_start(&list->view, &start, &joined));
     nav_search search = nav_search_defaults(list->view, &start.node);
     search.bounds.cost = max_cost;
     search.on_visit = add_reached;

@@ -31,13 +31,13 @@ static nav_status aim(nav_any_angle *run, size_t *left)
             goals[count++] = (nav_landmark){goal.node, i, goal.point};
         if (!reachable && !search->partial)
             continue;
-        run->aims[aims++ % NAV_GOALS_AIMED_AT] = goal.point;
+        run->aims[aims++ % NAV_GOALS_AIMED_AT].at = goal.point;
         run->around = nav_rect_union(run->around, nav_rect_between(goal.point, goal.point));
         nearest = nav_min(nearest, nav_distance(goal.point, run->start));
     }
     qsort(goals, count, sizeof *goals, nav_compare_nodes);
     run->goals = (nav_landmarks){goals, count};
-    run->skips_dead_ends = run->one_cost && !search->partial;
+    run->skips_dead_ends = run->view->one_cost && !search->partial;
     run->first_wanted = UINT32_MAX;
     nav_jumps jumps = nav_mesh_jumps(run->mesh);
     for (size_t i = 0; i < count + jumps.count; i++)
@@ -46,6 +46,7 @@ static nav_status aim(nav_any_angle *run, size_t *left)
     double span =
         run->aim_count ? nearest : nav_max(run->around.right - run->around.left, run->around.top - run->around.bottom);
     run->spacing = nav_max(span / BORDER_POINTS_PER_TRIP, run->mesh->noise);
+    nav_aim_at_portals(run);
     *left = count;
     return run->view->status;
 }
@@ -58,7 +59,7 @@ static void want_everywhere(nav_any_angle *run)
     run->around = all;
     run->aim_count = run->search->goal_count <= NAV_GOALS_AIMED_AT ? run->search->goal_count : 0;
     for (size_t i = 0; i < run->aim_count; i++)
-        run->aims[i] = nav_mesh_plan(run->mesh, run->search->goals[i].point);
+        run->aims[i].at = nav_mesh_plan(run->mesh, run->search->goals[i].point);
     run->last_wanted = UINT32_MAX;
     run->spacing = nav_max(span / BORDER_POINTS_PER_TRIP, run->mesh->noise);
 }
@@ -67,7 +68,7 @@ static void want_everywhere(nav_any_angle *run)
 static nav_status note_cost(nav_any_angle *run, const nav_root *arrival)
 {
     nav_ground_search *search = run->search;
-    bool is_exact = run->mesh->up == NAV_FLAT && run->one_cost;
+    bool is_exact = run->mesh->up == NAV_FLAT && run->view->one_cost;
     NAV_TRY(is_exact ? NAV_OK : nav_trace_roots(run, arrival));
     search->costs[arrival->goal] = is_exact ? arrival->cost : nav_course_cost(search->course);
     return NAV_OK;
@@ -126,9 +127,10 @@ nav_status nav_search_any_angle(nav_ground_search *search)
     nav_any_angle run = {.search = search,
                          .view = search->view,
                          .mesh = (const nav_mesh *)search->view->map,
+                         .unit = search->view->min_cost,
                          .nearest_distance = INFINITY};
     run.start = nav_mesh_plan(run.mesh, search->start.point);
-    run.one_cost = search->view->one_cost;
+
     run.allowance = nav_cost_allowance(search->bounds.cost);
     search->course = (nav_course){0};
     search->reason = NAV_DISCONNECTED;
@@ -143,4 +145,14 @@ nav_status nav_search_any_angle(nav_ground_search *search)
     nav_free(run.other_fan.items);
     nav_free(run.plot.items);
     return status;
+}
+
+bool nav_polyanya_suits(const nav_map *map)
+{
+    return map->kind == &nav_mesh_kind;
+}
+
+bool nav_is_polyanya_exact(const nav_view *view)
+{
+    return nav_polyanya_suits(view->map) && view->map->dimensions == 2 && view->one_cost;
 }

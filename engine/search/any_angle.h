@@ -28,17 +28,24 @@ typedef struct {
     nav_node node, from;
 } nav_beam;
 
-enum { NAV_GOALS_AIMED_AT = 4 };
+enum { NAV_GOALS_AIMED_AT = 4, NAV_PORTALS_AIMED_AT = 8 };
+
+/* A goal, or the start of a link that may be a short cut to one. */
+typedef struct {
+    nav_point at;
+    double beyond; /* no way on from there is shorter, in units of the cheapest ground */
+} nav_aim;
 
 typedef struct {
     nav_ground_search *search;
     nav_view *view;
     const nav_mesh *mesh;
-    bool one_cost;
+
     double allowance, spacing; /* of cost; between the points tried along a border */
     nav_point start;           /* in the plan, as are the goals */
     nav_landmarks goals;
-    nav_point aims[NAV_GOALS_AIMED_AT]; /* the goals, if they are few; else `around` them */
+    double unit;                                             /* no way to an aim costs less for its length */
+    nav_aim aims[NAV_GOALS_AIMED_AT + NAV_PORTALS_AIMED_AT]; /* if the goals are few; else it aims `around` them */
     size_t aim_count;
     nav_rect around;
     uint32_t first_wanted, last_wanted; /* the goals and links lie between these, by nav_branch's order */
@@ -55,6 +62,18 @@ typedef struct {
 
 /* In the heap, beams and roots share the numbers. */
 #define NAV_BEAM_BIT 0x80000000U
+
+/* The least length from a point of the plan to a goal. */
+static inline double nav_length_by_aims(const nav_any_angle *run, nav_point at)
+{
+    double least = run->aim_count ? INFINITY : nav_rect_gap(run->around, nav_rect_between(at, at));
+    for (size_t i = 0; i < run->aim_count; i++)
+        least = nav_min(least, nav_distance(at, run->aims[i].at) + run->aims[i].beyond);
+    return least;
+}
+
+/* Adds the links that cost less than walking to the aims, and raises the unit, unless they are too many. */
+void nav_aim_at_portals(nav_any_angle *run);
 
 nav_status nav_expand_root(nav_any_angle *run, uint32_t root);
 /* Until it divides, and its parts are queued. */

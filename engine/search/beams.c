@@ -47,22 +47,22 @@ static nav_point from_eye(nav_point eye, nav_point offset)
 static nav_status queue_beam(nav_any_angle *run, nav_beam beam, nav_point right, nav_point left, double cost)
 {
     const nav_root *root = &run->roots.items[beam.root];
-    bool plain = run->aim_count && cost == run->view->min_cost && run->allowance == INFINITY &&
-                 run->search->haste == 0 && !run->search->on_plot;
+    bool plain = run->aim_count && cost == run->unit && run->allowance == INFINITY && run->search->haste == 0 &&
+                 !run->search->on_plot;
     nav_point nearest = plain ? (nav_point){0, 0, 0} : nav_nearest_on_segment((nav_point){0, 0, 0}, right, left);
     double to_side = sqrt(nav_dot(nearest, nearest));
     double length = run->aim_count ? INFINITY
                                    : to_side + nav_rect_gap(run->around, nav_rect_between(from_eye(root->at, right),
                                                                                           from_eye(root->at, left)));
     for (size_t i = 0; i < run->aim_count; i++)
-        length = nav_min(length, length_through(right, left, nav_minus(run->aims[i], root->at)));
+        length =
+            nav_min(length, length_through(right, left, nav_minus(run->aims[i].at, root->at)) + run->aims[i].beyond);
     if (run->free_beams.count == 0 && (run->beams.count == NAV_BEAM_BIT || !NAV_PUSH(&run->beams, beam) ||
                                        !NAV_PUSH(&run->free_beams, (uint32_t)run->beams.count - 1)))
         return NAV_NO_MEMORY;
     uint32_t index = run->free_beams.items[--run->free_beams.count];
     run->beams.items[index] = beam;
-    return nav_any_angle_queue(run, root->cost + cost * to_side, run->view->min_cost * (length - to_side),
-                               index | NAV_BEAM_BIT);
+    return nav_any_angle_queue(run, root->cost + cost * to_side, run->unit * (length - to_side), index | NAV_BEAM_BIT);
 }
 
 static nav_status offer_corner(nav_any_angle *run, uint32_t index, nav_node node, const nav_side *corner, double cost)
@@ -70,7 +70,7 @@ static nav_status offer_corner(nav_any_angle *run, uint32_t index, nav_node node
     nav_point offset = nav_minus(corner->at, run->roots.items[index].at);
     double distance = sqrt(nav_dot(offset, offset));
     bool mixed = corner->corner & NAV_CORNER_WINDING ||
-                 (corner->corner & NAV_CORNER_MIXED && (!run->one_cost || run->view->narrowed));
+                 (corner->corner & NAV_CORNER_MIXED && (!run->view->one_cost || run->view->narrowed));
     /* A taut path passes a corner; it does not head into the obstacle, or come back from it. */
     double passing = fabs(offset.x * corner->inward_y - offset.y * corner->inward_x);
     if (distance <= run->mesh->noise ||
@@ -153,7 +153,8 @@ static nav_status pass_side(nav_any_angle *run, uint32_t index, nav_node node, u
     nav_node beyond = polygon->sides[side].beyond;
     bool open = nav_mesh_is_open(run->view, beyond);
     double cost = nav_polygon_cost(run->view, polygon);
-    bool border = open && !run->one_cost && nav_polygon_cost(run->view, nav_mesh_polygon(run->mesh, beyond)) != cost;
+    bool border =
+        open && !run->view->one_cost && nav_polygon_cost(run->view, nav_mesh_polygon(run->mesh, beyond)) != cost;
     nav_beam beam = {cone, index, beyond, node};
     if (onward && !border && !run->search->partial) {
         *onward = beam;
@@ -249,7 +250,7 @@ static nav_status shine_into(nav_any_angle *run, uint32_t index, nav_node node, 
             if (!shadow || (keep_left_of(shadow->right, &cone) &&
                             keep_left_of((nav_point){-shadow->left.x, -shadow->left.y, 0}, &cone)))
                 NAV_TRY(pass_side(run, index, node, side, cone, NULL));
-        } else if (!run->one_cost && nav_mesh_is_open(run->view, own->beyond) &&
+        } else if (!run->view->one_cost && nav_mesh_is_open(run->view, own->beyond) &&
                    nav_polygon_cost(run->view, nav_mesh_polygon(run->mesh, own->beyond)) > cost) {
             NAV_TRY(nav_offer_border(run, index, node, side, own->at, next->at)); /* along its cheaper side */
         }

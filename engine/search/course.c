@@ -1,184 +1,32 @@
-/* Shortens courses: through a corridor of polygons, past waypoints that are not needed, and across borders of cost. */
+/* Measures and trims courses. */
 #include "engine/search/ground.h"
 
-enum { REFRACTION_ROUNDS = 12, BISECTIONS = 40, RETREATS = 3 };
-
-static bool skip_waypoints(nav_view *view, nav_course *course, bool furthest)
+double nav_course_cost(nav_course course)
 {
-    nav_waypoint *points = course->items;
-    size_t kept = 1, count = course->count;
-    for (size_t next = 1; next < count && view->status == NAV_OK; next++) {
-        nav_waypoint reached = points[next];
-        double around = reached.cost;
-        for (size_t tried = next + 1; tried < count; tried++) {
-            around += points[tried].cost;
-            double direct = nav_view_line_cost(view, points[kept - 1].at, points[tried].at);
-            if (direct <= around * (1 + 1e-9)) {
-                reached = points[next = tried];
-                reached.cost = direct;
-                reached.link = NULL;
-            } else if (!furthest) {
-                break;
-            }
-        }
-        points[kept++] = reached;
+    double cost = 0;
+    for (size_t i = 0; i < course.count; i++)
+        cost += course.items[i].cost;
+    return cost;
+}
+
+double nav_course_length(nav_course course)
+{
+    double length = 0;
+    for (size_t i = 1; i < course.count; i++)
+        length += nav_distance(course.items[i - 1].at, course.items[i].at);
+    return length;
+}
+
+void nav_course_keep_corners(nav_course *course)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < course->count; i++) {
+        if (course->items[i].underfoot && i + 1 < course->count)
+            course->items[i + 1].cost += course->items[i].cost;
+        else
+            course->items[kept++] = course->items[i];
     }
     course->count = kept;
-    return kept < count;
-}
-
-nav_status nav_course_straighten(nav_view *view, nav_course *course, bool furthest)
-{
-    nav_course_keep_corners(course);
-    while (skip_waypoints(view, course, furthest) && view->status == NAV_OK)
-        continue; /* dropping a waypoint can bring another into sight of the one before */
-    NAV_TRY(view->status);
-    return nav_course_drape(view, course);
-}
-
-/* Snell's law: the cost along the border is convex, so its slope changes sign once. */
-static nav_point best_crossing(const nav_waypoint *point, nav_point before, nav_point after, double cost_in,
-                               double cost_out)
-{
-    nav_point along = nav_minus(point->border[1], point->border[0]);
-    double low = 0, high = 1;
-    for (int i = 0; i < BISECTIONS; i++) {
-        nav_point at = nav_between(point->border[0], point->border[1], (low + high) / 2);
-        double slope = cost_in * nav_dot(nav_unit(nav_minus(at, before)), along) +
-                       cost_out * nav_dot(nav_unit(nav_minus(at, after)), along);
-        *(slope > 0 ? &high : &low) = (low + high) / 2;
-    }
-    return nav_between(point->border[0], point->border[1], (low + high) / 2);
-}
-
-static void slide(nav_view *view, nav_waypoint *point)
-{
-    nav_point before = point[-1].at, after = point[1].at;
-    double in = nav_distance(before, point->at), out = nav_distance(point->at, after);
-    if (!point->slides || point[1].link || in == 0 || out == 0)
-        return;
-    nav_point wanted = best_crossing(point, before, after, point->cost / in, point[1].cost / out);
-    for (int i = 0; i < RETREATS && nav_distance(wanted, point->at) > 1e-7 * (in + out);
-         i++, wanted = nav_between(point->at, wanted, 0.5)) {
-        double cost_in = nav_view_line_cost(view, before, wanted), cost_out = nav_view_line_cost(view, wanted, after);
-        if (cost_in + cost_out < point->cost + point[1].cost) {
-            point->at = wanted;
-            point->cost = cost_in;
-            point[1].cost = cost_out;
-            return;
-        }
-    }
-}
-
-nav_status nav_course_refract(nav_view *view, nav_course *course)
-{
-    nav_course_keep_corners(course);
-    for (int round = 0; round < REFRACTION_ROUNDS; round++) {
-        double before = nav_course_cost(*course);
-        for (size_t i = 1; i + 1 < course->count; i++)
-            slide(view, &course->items[i]);
-        if (nav_course_cost(*course) >= before * (1 - 1e-7))
-            break;
-    }
-    return nav_course_straighten(view, course, false);
-}
-
-typedef struct {
-    nav_point right, left; /* in the plan */
-    nav_node node;
-} gate;
-
-static gate gate_at(const nav_view *view, nav_node node, nav_point point)
-{
-    nav_point at = nav_mesh_plan(nav_mesh_of(view->map), point);
-    return (gate){at, at, node};
-}
-
-static nav_status add_waypoint(nav_view *view, nav_course *course, nav_node node, nav_point at, const nav_jump *jump)
-{
-    const nav_mesh *mesh = nav_mesh_of(view->map);
-    at = nav_mesh_lift(mesh, nav_mesh_polygon(mesh, node), at);
-    nav_point last = course->count ? course->items[course->count - 1].at : at;
-    if (course->count && !jump && nav_distance(last, at) <= mesh->noise)
-        return NAV_OK;
-    nav_waypoint point = {at, jump ? jump->cost : nav_view_line_cost(view, last, at), jump ? jump->link : NULL, node};
-    return NAV_ARENA_PUSH(&view->scratch->arena, course, point) ? view->status : NAV_NO_MEMORY;
-}
-
-/* From the course's last point. The last gate is a single point, where it ends. */
-static nav_status pull_through(nav_view *view, const gate *gates, size_t count, nav_course *course)
-{
-    double noise = nav_mesh_of(view->map)->noise;
-    nav_point apex = nav_mesh_plan(nav_mesh_of(view->map), course->items[course->count - 1].at);
-    nav_cone funnel = {{0, 0, 0}, {0, 0, 0}};
-    size_t set_by[2] = {0, 0};
-    for (size_t i = 0; i < count; i++) {
-        nav_point right = nav_minus(gates[i].right, apex), left = nav_minus(gates[i].left, apex);
-        bool unset = nav_rough_length(funnel.right) == 0;
-        NAV_TRY(nav_scratch_spend(view->scratch, 2));
-        if (unset && nav_side_holds_eye(right, left, noise))
-            continue;
-        bool past_left = !unset && nav_cross(right, funnel.left) < 0 && nav_cross(funnel.right, right) > 0;
-        bool past_right = !unset && nav_cross(funnel.right, left) < 0 && nav_cross(left, funnel.left) > 0;
-        if (past_left || past_right) {
-            i = set_by[past_left];
-            apex = past_left ? gates[i].left : gates[i].right;
-            NAV_TRY(add_waypoint(view, course, gates[i].node, apex, NULL));
-            funnel = (nav_cone){{0, 0, 0}, {0, 0, 0}};
-            continue;
-        }
-        if (unset || nav_cross(funnel.right, right) >= 0) {
-            funnel.right = right;
-            set_by[0] = i;
-        }
-        if (unset || nav_cross(left, funnel.left) >= 0) {
-            funnel.left = left;
-            set_by[1] = i;
-        }
-    }
-    return add_waypoint(view, course, gates[count - 1].node, gates[count - 1].left, NULL);
-}
-
-/* NULL if the search went from the one polygon to the other on foot. */
-static const nav_jump *jump_between(nav_view *view, nav_node from, nav_node to)
-{
-    nav_arcs arcs = nav_view_arcs(view, from);
-    nav_jumps jumps = nav_mesh_jumps_from(nav_mesh_of(view->map), from);
-    double least = INFINITY;
-    for (size_t i = 0; jumps.count && i < arcs.count; i++)
-        least = arcs.items[i].to == to ? nav_min(least, arcs.items[i].cost) : least;
-    for (size_t i = 0; i < jumps.count; i++)
-        if (jumps.items[i].to_node == to && nav_jump_arc_cost(view, &jumps.items[i]) == least)
-            return &jumps.items[i];
-    return NULL;
-}
-
-nav_status nav_course_through(nav_view *view, const nav_route *route, nav_spot start, nav_spot end, nav_course *course)
-{
-    const nav_mesh *mesh = nav_mesh_of(view->map);
-    gate *gates = nav_arena_alloc(&view->scratch->arena, route->count, sizeof *gates);
-    if (!gates)
-        return NAV_NO_MEMORY;
-    size_t count = 0;
-    *course = (nav_course){0};
-    NAV_TRY(add_waypoint(view, course, start.node, nav_mesh_plan(mesh, start.point), NULL));
-    for (size_t i = 1; i < route->count; i++) {
-        const nav_jump *jump = jump_between(view, route->nodes[i - 1], route->nodes[i]);
-        if (jump) {
-            gates[count] = gate_at(view, jump->from_node, jump->from);
-            NAV_TRY(pull_through(view, gates, count + 1, course));
-            NAV_TRY(add_waypoint(view, course, jump->to_node, nav_mesh_plan(mesh, jump->to), jump));
-            count = 0;
-        } else {
-            const nav_polygon *polygon = nav_mesh_polygon(mesh, route->nodes[i - 1]);
-            uint32_t side = nav_side_towards(polygon, route->nodes[i]);
-            gates[count++] =
-                (gate){polygon->sides[side].at, polygon->sides[nav_side_after(polygon, side)].at, route->nodes[i - 1]};
-        }
-    }
-    gates[count] = gate_at(view, end.node, end.point);
-    NAV_TRY(pull_through(view, gates, count + 1, course));
-    return nav_course_drape(view, course);
 }
 
 static bool is_grazed(const nav_waypoint *point, nav_point before, const nav_waypoint *next, double noise)
@@ -199,4 +47,16 @@ void nav_course_drop_idle_points(nav_course *course, double noise, bool one_cost
             points[kept++] = points[i];
     }
     course->count = kept;
+}
+
+void nav_course_cut(nav_course *course, double cost)
+{
+    for (size_t i = 1; i < course->count; cost -= course->items[i++].cost) {
+        nav_waypoint *end = &course->items[i];
+        if (end->cost <= nav_cost_allowance(cost))
+            continue;
+        course->count = end->link || cost <= 0 ? i : i + 1;
+        end->at = nav_between(end[-1].at, end->at, cost / end->cost);
+        end->cost = cost;
+    }
 }

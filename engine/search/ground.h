@@ -65,6 +65,10 @@ typedef struct {
  * On a 3D mesh it finds the path that is shortest in the plan, and then measures that along the ground.
  */
 nav_status nav_search_any_angle(nav_ground_search *search);
+/* The search goes by that name on a mesh, but not over a quadtree's leaves, which only come close to the ground. */
+bool nav_polyanya_suits(const nav_map *map);
+bool nav_is_polyanya_exact(const nav_view *view);
+
 /* Moves the points that slide to where the course bends as light would, and drops those it can do without. */
 nav_status nav_course_refract(nav_view *view, nav_course *course);
 /* Pulls a string tight through the polygons of a route, by the funnel algorithm. */

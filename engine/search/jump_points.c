@@ -47,12 +47,7 @@ static uint64_t goal_key(int line, int along)
 static int steps_to_goal(const jumping *run, bool vertical, int line, int along, int way)
 {
     const uint64_t *keys = run->goal_keys[vertical], sought = goal_key(line, along + (way > 0));
-    size_t low = 0, high = run->goal_count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        low = keys[middle] < sought ? middle + 1 : low;
-        high = keys[middle] < sought ? high : middle;
-    }
+    size_t low = nav_first_key_from(keys, run->goal_count, sought);
     size_t found = way > 0 ? low : low - 1;
     return found < run->goal_count && keys[found] >> 32 == (uint64_t)line ? abs((int)(uint32_t)keys[found] - along)
                                                                           : INT32_MAX;

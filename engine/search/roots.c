@@ -9,7 +9,7 @@ static nav_point lift(const nav_any_angle *run, nav_node node, nav_point at)
 
 nav_status nav_any_angle_queue(nav_any_angle *run, double cost, double estimate, uint32_t entry)
 {
-    estimate = nav_max(estimate - run->search->within * run->view->min_cost, 0);
+    estimate = nav_max(estimate - run->search->within * run->unit, 0);
     /* A partial path may end anywhere that it can afford, however hopeless the rest of the way. */
     if (cost + (run->search->partial ? 0 : estimate) > run->allowance) {
         run->search->reason = NAV_MAX_COST;
@@ -47,14 +47,6 @@ static nav_status grow_table(nav_any_angle *run)
     return NAV_OK;
 }
 
-static double estimate_from(const nav_any_angle *run, nav_point at)
-{
-    double least = run->aim_count ? INFINITY : nav_rect_gap(run->around, nav_rect_between(at, at));
-    for (size_t i = 0; i < run->aim_count; i++)
-        least = nav_min(least, nav_distance(at, run->aims[i]));
-    return least * run->view->min_cost;
-}
-
 nav_status nav_offer_root(nav_any_angle *run, nav_root *root)
 {
     if (run->mesh->up != NAV_FLAT)
@@ -71,7 +63,7 @@ nav_status nav_offer_root(nav_any_angle *run, nav_root *root)
     else
         run->roots.items[*held].beaten = true;
     *held = (uint32_t)run->roots.count - 1;
-    return nav_any_angle_queue(run, root->cost, estimate_from(run, root->at), *held);
+    return nav_any_angle_queue(run, root->cost, run->unit * nav_length_by_aims(run, root->at), *held);
 }
 
 /* Evenly spaced points, the same from either side; and those straight across from the start and the goals. */
@@ -90,7 +82,7 @@ nav_status nav_offer_border(nav_any_angle *run, uint32_t index, nav_node node, u
     for (size_t i = 1; i <= parts + run->aim_count; i++) {
         nav_point at = i < parts
                            ? nav_between(first, last, (double)i / (double)parts)
-                           : nav_nearest_on_segment(i == parts ? run->start : run->aims[i - parts - 1], first, last);
+                           : nav_nearest_on_segment(i == parts ? run->start : run->aims[i - parts - 1].at, first, last);
         double along = nav_distance(first, at);
         if (along < nav_max(low - noise, noise) || along > nav_min(high + noise, length - noise))
             continue;
@@ -147,10 +139,10 @@ nav_status nav_trace_roots(nav_any_angle *run, const nav_root *last)
         root = parent;
     }
     run->search->course = (nav_course){points, count};
-    nav_course_drop_idle_points(&run->search->course, run->mesh->noise, run->one_cost);
+    nav_course_drop_idle_points(&run->search->course, run->mesh->noise, run->view->one_cost);
     for (size_t i = 0; run->mesh->up != NAV_FLAT && i < run->search->course.count; i++)
         points[i].at = lift(run, points[i].node, points[i].at);
     run->search->goal = last->goal;
     NAV_TRY(nav_course_drape(run->view, &run->search->course));
-    return run->one_cost ? NAV_OK : nav_course_refract(run->view, &run->search->course);
+    return run->view->one_cost ? NAV_OK : nav_course_refract(run->view, &run->search->course);
 }

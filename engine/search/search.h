@@ -18,6 +18,8 @@ typedef struct {
     double cost, depth, expansions;
 } nav_bounds;
 
+static const nav_bounds nav_unbounded = {INFINITY, INFINITY, INFINITY};
+
 /* In the scratch's arena. On a lattice it may leave out the nodes between turns. */
 typedef struct {
     nav_node *nodes;
@@ -72,4 +74,10 @@ static inline bool nav_cheaper(double cost, double than)
 static inline double nav_cost_allowance(double max_cost)
 {
     return max_cost * (1 + 1e-12) + 5e-7;
+}
+
+/* Whether a straight line that costs `direct` may stand in for a way that costs `around`. */
+static inline bool nav_shortcut_pays(double direct, double around)
+{
+    return direct < INFINITY && direct <= around * (1 + 1e-9);
 }

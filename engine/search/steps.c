@@ -8,7 +8,7 @@ nav_search nav_search_defaults(nav_view *view, const nav_node *start)
         .view = view,
         .starts = start,
         .start_count = 1,
-        .bounds = {INFINITY, INFINITY, INFINITY},
+        .bounds = nav_unbounded,
         .estimate.consistent = true,
     };
 }

@@ -245,3 +245,13 @@ def test_members_at_their_defaults_are_accepted_everywhere(server):
     defaults = {"snap": 0, "snap_height": 2, "area_costs": {}, "forbid": [], "avoid": [], "agent_radius": 0,
                 "heuristic": "auto", "weight": 1, "smooth": "none", "partial": False, "stop_within": 0, "bias": None}
     assert graph.path("1", 2, algorithm="dijkstra", **defaults)["nodes"] == ["1", "2"]
+
+
+def test_a_query_may_repeat_its_table_s_areas_in_another_order(server):
+    legend = {symbol: {"cost": 1, "area": symbol} for symbol in "abcd"}
+    grid = server.put({"kind": "grid", "rows": [".ab.", "cd.."], "legend": legend})
+    grid.table("t", {"type": "fmm", "goals": [[3, 0]], "area_costs": {"a": 2, "b": 3}, "forbid": ["c", "d"]}).ok()
+    flow = {"table": "t", "points": [[0, 0]]}
+    assert grid.ask("flow", flow | {"area_costs": {"b": 3, "a": 2}, "forbid": ["d", "c"]}) == grid.ask("flow", flow)
+    for member, other in (("area_costs", {"b": 2, "a": 3}), ("area_costs", {"a": 2}), ("forbid", ["c", "c"])):
+        assert grid.post("flow", flow | {member: other}).problem(422, "unsupported")["pointer"] == "/" + member

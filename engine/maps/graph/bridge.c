@@ -19,13 +19,6 @@ typedef struct {
     size_t count;
 } doorsteps;
 
-static nav_point from_ground(const nav_graph *graph, nav_point point, double height)
-{
-    if (graph->map.dimensions == 2)
-        return point;
-    return graph->z_up ? (nav_point){point.x, point.y, height} : (nav_point){point.x, height, point.y};
-}
-
 /* A circle has eight sides for this, and a segment two. */
 static doorstep side_of(const nav_shape *shape, size_t index, size_t count)
 {
@@ -57,9 +50,8 @@ static void find_doorsteps(nav_lookout *lookout, const nav_shape *shape, doorste
         nav_point at[STANDOFFS];
         for (int step = 0; step < STANDOFFS; step++) {
             double standoff = 1.01 * radius + CLEAR_OF_THE_SIDE + furthest / (1 << 2 * step);
-            at[step] = from_ground(
-                graph, (nav_point){side.at.x + side.outward.x * standoff, side.at.y + side.outward.y * standoff, 0},
-                height);
+            at[step] = nav_turn_up(nav_graph_up(graph), (nav_point){side.at.x + side.outward.x * standoff,
+                                                                    side.at.y + side.outward.y * standoff, height});
         }
         int step = 0;
         while (step < STANDOFFS && !nav_lookout_is_clear(lookout, at[STANDOFFS - 1], at[step]))
@@ -95,8 +87,8 @@ static nav_status place_nodes(nav_draft *draft, const nav_edit *edit, const nav_
         snprintf(id, sizeof placed.ids[0], "%s.%u", strlen(edit->id) < NAV_LONGEST_NAME - 12 ? edit->id : "bridge",
                  number);
         if (nav_graph_find(draft->map, id) == NAV_NO_NODE)
-            NAV_TRY(
-                nav_graph_add_node(draft, &(nav_edit){.id = id, .position = ends[placed.count++], .link = 1}, error));
+            NAV_TRY(nav_graph_add_node(
+                draft, &(nav_edit){.id = id, .position = ends[placed.count++], .link = NAV_LINK_BY_SIGHT}, error));
     }
     if (edit->placed)
         *edit->placed = placed;

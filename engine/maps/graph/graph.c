@@ -167,8 +167,7 @@ static nav_point position(const nav_map *map, nav_node node)
 
 static nav_point ground_position(const nav_map *map, nav_node node)
 {
-    nav_point at = position(map, node);
-    return map->dimensions == 3 && !((const nav_graph *)map)->z_up ? (nav_point){at.x, at.z, at.y} : at;
+    return nav_turn_up(nav_graph_up((const nav_graph *)map), position(map, node));
 }
 
 static const char *node_id(const nav_map *map, nav_node node)
@@ -188,25 +187,17 @@ static nav_spot locate(nav_view *view, nav_point point)
     return nav_view_nearest(view, point, INFINITY);
 }
 
-static bool strikes(nav_view *view, nav_point hit, nav_point target)
-{
-    nav_view *ground = nav_graph_ground_view(view);
-    bool struck = ground->map->kind->strikes(ground, hit, target);
-    nav_view_fail(view, ground->status);
-    return struck;
-}
-
-#define NETWORK                                                                                                        \
-    .name = "graph", .destroy = destroy, .position = position, .ground_position = ground_position, .node_id = node_id, \
-    .find_node = nav_graph_find, .open_view = nav_graph_open_view, .next_node = next_node,                             \
-    .is_walkable = nav_graph_is_walkable, .arcs = nav_graph_view_arcs, .connected = nav_graph_connected,               \
-    .locate = locate, .visit_near = nav_graph_visit_near, .begin_draft = nav_graph_begin_draft, .seal = seal_draft,    \
-    .can_walk = nav_graph_can_walk, .save = nav_graph_save, .load = nav_graph_load,                                    \
-    .apply = {[NAV_ADD_NODE] = nav_graph_add_node,         [NAV_SET_NODE] = nav_graph_set_node,                        \
-              [NAV_REMOVE_NODE] = nav_graph_remove_node,   [NAV_ADD_EDGE] = nav_graph_edit_edge,                       \
-              [NAV_SET_EDGE] = nav_graph_edit_edge,        [NAV_REMOVE_EDGE] = nav_graph_edit_edge,                    \
+#define NETWORK                                                                                                     \
+    .name = "graph", .noun = "graph", .destroy = destroy, .position = position, .ground_position = ground_position, \
+    .node_id = node_id, .find_node = nav_graph_find, .open_view = nav_graph_open_view, .next_node = next_node,      \
+    .is_walkable = nav_graph_is_walkable, .arcs = nav_graph_view_arcs, .connected = nav_graph_connected,            \
+    .locate = locate, .visit_near = nav_graph_visit_near, .begin_draft = nav_graph_begin_draft, .seal = seal_draft, \
+    .can_walk = nav_graph_can_walk, .save = nav_graph_save, .load = nav_graph_load,                                 \
+    .apply = {[NAV_ADD_NODE] = nav_graph_add_node,         [NAV_SET_NODE] = nav_graph_set_node,                     \
+              [NAV_REMOVE_NODE] = nav_graph_remove_node,   [NAV_ADD_EDGE] = nav_graph_edit_edge,                    \
+              [NAV_SET_EDGE] = nav_graph_edit_edge,        [NAV_REMOVE_EDGE] = nav_graph_edit_edge,                 \
               NAV_APPLY_OBSTACLES(nav_graph_edit_obstacle)}
 
 const nav_map_kind nav_graph_kind = {NETWORK};
 const nav_map_kind nav_world_graph_kind = {NETWORK, .reshapes_to_avoid = true, .line_cost = nav_graph_line_cost,
-                                           .strikes = strikes};
+                                           .strikes = nav_graph_strikes};

@@ -51,6 +51,11 @@ static inline const nav_graph *nav_graph_of(const nav_map *map)
     return map->kind == &nav_graph_kind || map->kind == &nav_world_graph_kind ? (const nav_graph *)map : NULL;
 }
 
+static inline nav_up nav_graph_up(const nav_graph *graph)
+{
+    return graph->map.dimensions < 3 ? NAV_FLAT : graph->z_up ? NAV_Z_UP : NAV_Y_UP;
+}
+
 static inline const nav_graph_node *nav_graph_at(const nav_graph *graph, nav_node node)
 {
     return nav_chunks_get(&graph->nodes, node);

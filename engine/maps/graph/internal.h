@@ -31,6 +31,8 @@ static inline nav_ids nav_graph_ids(const nav_graph *graph)
 nav_status nav_graph_open_view(nav_view *view, nav_error *error);
 bool nav_graph_is_walkable(nav_view *view, nav_node node);
 nav_arcs nav_graph_view_arcs(nav_view *view, nav_node node);
+double nav_graph_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit);
+bool nav_graph_strikes(nav_view *view, nav_point hit, nav_point target);
 bool nav_graph_can_walk(nav_view *view, nav_point from, nav_point to);
 
 nav_status nav_graph_index_positions(nav_graph *graph, const nav_graph *base);
@@ -53,7 +55,7 @@ nav_status nav_graph_refresh_node(nav_draft *draft, nav_node index);
 
 /* Whether an obstacle of this map, grown as they are, is in the way between two ground positions. */
 bool nav_graph_is_blocked(const nav_map *map, const nav_shape *shape, nav_point from, nav_point to);
-double nav_graph_line_cost(nav_view *view, nav_point from, nav_point to, nav_hit *hit);
+
 nav_status nav_graph_edit_obstacle(nav_draft *draft, const nav_edit *edit, nav_error *error);
 /* Gives a node edges of its own to all that it sees. */
 nav_status nav_graph_link_by_sight(nav_draft *draft, nav_node node);

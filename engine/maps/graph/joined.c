@@ -129,6 +129,7 @@ static bool strikes(nav_view *view, nav_point hit, nav_point target)
 /* Only what a search and the shaping of its path use. */
 static const nav_map_kind joined_kind = {
     .name = "graph",
+    .noun = "graph",
     .position = position,
     .node_id = node_id,
     .arcs = arcs,
@@ -203,4 +204,13 @@ nav_status nav_graph_join(nav_view *view, nav_spot *start, nav_spot *goals, size
     if (graph->last_legs.count)
         qsort(graph->last_legs.items, graph->last_legs.count, sizeof(last_leg), nav_compare_nodes);
     return status;
+}
+
+nav_status nav_graph_join_start(nav_view **view, nav_spot *start, nav_view *joined)
+{
+    if (start->node != NAV_OFF_NETWORK)
+        return NAV_OK;
+    NAV_TRY(nav_graph_join(*view, start, NULL, 0, joined));
+    *view = joined;
+    return NAV_OK;
 }

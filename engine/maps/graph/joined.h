@@ -15,5 +15,7 @@ nav_status nav_graph_locate_exactly(nav_view *view, const nav_place *place, doub
  * graph's own limit on; it gives them those numbers. It lives in the scratch's arena, and can only be searched forward.
  */
 nav_status nav_graph_join(nav_view *view, nav_spot *start, nav_spot *goals, size_t goal_count, nav_view *joined);
+/* For a search with no goals: points *view at `joined`, which it opens, if the start is NAV_OFF_NETWORK. */
+nav_status nav_graph_join_start(nav_view **view, nav_spot *start, nav_view *joined);
 /* The graph's nodes that a node of that view is joined to, or the node itself, each with the cost between. */
 nav_arcs nav_joined_entries(nav_view *joined, nav_node node, nav_arc *room);

@@ -8,9 +8,11 @@ engine_sources += files(
   'generate.c',
   'graph.c',
   'joined.c',
+  'lookout.c',
   'positions.c',
   'roadmap.c',
   'save.c',
+  'sight.c',
   'sight_links.c',
   'world.c',
 )

@@ -53,6 +53,7 @@ static nav_point position(const nav_map *map, nav_node node)
 
 const nav_map_kind nav_grid_kind = {
     .name = "grid",
+    .noun = "grid",
     NAV_MAP_OF_TILES,
     .position = position,
     .ground_position = position,

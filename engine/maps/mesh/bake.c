@@ -31,33 +31,26 @@ static double unscale(double low, int first, float cells, double cell_size)
     return low + (first + round((double)cells * STEPS_PER_CELL) / STEPS_PER_CELL) * cell_size;
 }
 
-static nav_status keep_polygon(baked_tile *tile, const nav_point *ring, size_t count)
-{
-    const baking *run = tile->run;
-    nav_box box = run->level.bounds;
-    tile->ring.count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!NAV_PUSH(&tile->ring, ring[i]))
-            return NAV_NO_MEMORY;
-    /* The last cells overhang the bounds, where another bake may be stitched on. */
-    NAV_TRY(nav_convex_clip(&tile->ring, nav_flat(box.high), (nav_point){1, 0, 0}));
-    NAV_TRY(nav_convex_clip(&tile->ring, nav_flat(box.high), (nav_point){0, 1, 0}));
-    for (size_t i = 0; i < tile->ring.count; i++)
-        tile->ring.items[i] = nav_turn_up(run->up, tile->ring.items[i]);
-    return tile->ring.count >= 3 ? nav_faces_add_ring(&tile->faces, tile->ring.items, tile->ring.count, (nav_face){0})
-                                 : NAV_OK;
-}
-
 static bool add_polygon(void *context, const float (*corners)[3], size_t count)
 {
     baked_tile *tile = context;
-    const nav_bake_options *options = tile->run->options;
-    nav_point low = tile->run->level.bounds.low, ring[NAV_RECAST_CORNERS];
-    for (size_t i = 0; i < count; i++)
-        ring[i] = (nav_point){unscale(low.x, tile->first_x, corners[i][0], options->cell_size),
-                              unscale(low.y, tile->first_y, corners[i][2], options->cell_size),
-                              unscale(low.z, 0, corners[i][1], options->cell_height)};
-    return keep_polygon(tile, ring, count) == NAV_OK;
+    const baking *run = tile->run;
+    nav_point_list *ring = &tile->ring;
+    nav_box box = run->level.bounds;
+    if (!NAV_RESERVE(ring, count))
+        return false;
+    for (ring->count = 0; ring->count < count; corners++)
+        ring->items[ring->count++] =
+            (nav_point){unscale(box.low.x, tile->first_x, (*corners)[0], run->options->cell_size),
+                        unscale(box.low.y, tile->first_y, (*corners)[2], run->options->cell_size),
+                        unscale(box.low.z, 0, (*corners)[1], run->options->cell_height)};
+    /* The last cells overhang the bounds, where another bake may be stitched on. */
+    if (nav_convex_clip(ring, nav_flat(box.high), (nav_point){1, 0, 0}) != NAV_OK ||
+        nav_convex_clip(ring, nav_flat(box.high), (nav_point){0, 1, 0}) != NAV_OK)
+        return false;
+    for (size_t i = 0; i < ring->count; i++)
+        ring->items[i] = nav_turn_up(run->up, ring->items[i]);
+    return ring->count < 3 || nav_faces_add_ring(&tile->faces, ring->items, ring->count, (nav_face){0}) == NAV_OK;
 }
 
 static nav_status bake_triangles(baked_tile *tile, nav_recast_tile *job)

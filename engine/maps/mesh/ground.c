@@ -75,12 +75,8 @@ static nav_status split(laying *run, nav_rect rect, const nav_region *inside, na
     for (int second = 0; second < 2; second++) {
         nav_rect half = rect;
         *(by_x ? (second ? &half.left : &half.right) : (second ? &half.bottom : &half.top)) = cut;
-        const nav_point ring[4] = {{half.left, half.bottom, 0},
-                                   {half.right, half.bottom, 0},
-                                   {half.right, half.top, 0},
-                                   {half.left, half.top, 0}};
         const nav_region *part =
-            inside ? nav_region_common(&run->shop, inside, nav_region_of_ring(&run->shop, ring, 4)) : NULL;
+            inside ? nav_region_common(&run->shop, inside, nav_region_of_rect(&run->shop, half)) : NULL;
         NAV_TRY(run->shop.status);
         NAV_TRY(split(run, half, part,
                       second ? (nav_points){detail.items + before, detail.count - before}

@@ -79,6 +79,11 @@ nav_status nav_quadtree_subdivide(const nav_mesh *mesh, const nav_mesh_tile *gro
                                   nav_pieces *pieces, nav_draft *draft);
 /* Makes the linked tiles that are due from the cut ones. */
 nav_status nav_mesh_link(nav_mesh *mesh, const bool *due, nav_scratch *scratch);
+/* In a tile that the draft has just linked, as it has all around it. */
+void nav_mesh_mark_corners(nav_mesh *mesh, uint32_t index);
+
+nav_status nav_mesh_edit_overlay(nav_draft *draft, const nav_edit *edit, nav_error *error);
+nav_status nav_mesh_edit_link(nav_draft *draft, const nav_edit *edit, nav_error *error);
 /* Makes all that follows from the ground and the world, where the draft has touched it. */
 nav_status nav_mesh_seal(nav_draft *draft);
 /* For a new mesh whose ground tiles are there. It releases the mesh if it fails. */
@@ -115,6 +120,9 @@ typedef struct {
     size_t stretch_capacity;
     nav_footing *footings;
     size_t footing_capacity;
+    bool *reached; /* by part: over links, from the first of these */
+    uint32_t *reached_parts;
+    size_t reached_count;
 } nav_mesh_view;
 
 void nav_mesh_save(const nav_map *map, nav_sink *sink);

@@ -80,58 +80,6 @@ nav_status nav_mesh_follow_world(const nav_mesh *old, const nav_draft *draft, co
     return status;
 }
 
-/* By the ground as it was given: an end under an obstacle may be freed later, but one off the ground is a mistake. */
-static bool is_on_ground(const nav_mesh *mesh, nav_point point)
-{
-    const nav_overlay *border = mesh->map.world.border;
-    if (border)
-        return nav_distance(nav_shape_nearest(&border->shape, point), point) <= nav_tolerance(point);
-    nav_mesh bare = {.map.kind = &nav_mesh_kind,
-                     .up = mesh->up,
-                     .tile_shift = mesh->tile_shift,
-                     .tile_tree = mesh->tile_tree,
-                     .tiles = mesh->ground};
-    while (1U << bare.tile_shift < NAV_POLYGONS_PER_TILE)
-        bare.tile_shift++;
-    nav_scratch scratch = {0};
-    nav_view view = {.map = &bare.map, .scratch = &scratch, .snap_height = NAV_SNAP_HEIGHT};
-    return mesh->tile_tree && nav_mesh_locate(&view, point).node != NAV_NO_NODE;
-}
-
-/* A shape is drawn in the plan, so it takes the mesh to say what heights it changes. */
-static void note_change(nav_draft *draft, const nav_overlay *overlay)
-{
-    const nav_mesh *mesh = (const nav_mesh *)draft->map;
-    if (overlay->type == NAV_LINK) {
-        nav_box_include(&draft->changed, overlay->shape.points[0]);
-        nav_box_include(&draft->changed, overlay->shape.points[1]);
-        return;
-    }
-    nav_box box = nav_overlay_box(&mesh->map.world, overlay);
-    if (mesh->up != NAV_FLAT) {
-        double lowest = nav_mesh_turn(mesh, mesh->map.bounds.low).z,
-               highest = nav_mesh_turn(mesh, mesh->map.bounds.high).z;
-        box.low.z = nav_clamp(overlay->shape.low_height, lowest, highest);
-        box.high.z = nav_clamp(overlay->shape.high_height, lowest, highest);
-    }
-    nav_box_include_box(&draft->changed, (nav_box){nav_mesh_turn(mesh, box.low), nav_mesh_turn(mesh, box.high)});
-}
-
-static nav_status edit_overlay(nav_draft *draft, const nav_edit *edit, nav_error *error)
-{
-    return nav_edit_world(draft, edit, note_change, error);
-}
-
-static nav_status edit_link(nav_draft *draft, const nav_edit *edit, nav_error *error)
-{
-    for (int end = 0; end < 2; end++)
-        if (edit->ends[end].dimensions == draft->map->dimensions &&
-            !is_on_ground((const nav_mesh *)draft->map, edit->ends[end].point))
-            return NAV_FAIL_AT(error, end ? "to" : "from", NAV_INVALID,
-                               "is not on the mesh; \"nearest\" finds a point that is");
-    return edit_overlay(draft, edit, error);
-}
-
 static nav_point ground_position(const nav_map *map, nav_node node)
 {
     return nav_mesh_polygon((const nav_mesh *)map, node)->centre;
@@ -145,7 +93,7 @@ static nav_point position(const nav_map *map, nav_node node)
 static nav_status open_view(nav_view *view, nav_error *error)
 {
     if (view->filter->avoid.count)
-        return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "cannot be part of a view of a %s", view->map->kind->name);
+        return NAV_FAIL_AT(error, "avoid", NAV_UNSUPPORTED, "cannot be part of a view of a %s", view->map->kind->noun);
     view->one_cost = ((const nav_mesh *)view->map)->least_cost == view->map->max_cost && !view->reweighed;
     view->state = nav_view_alloc(view, 1, sizeof(nav_mesh_view));
     return view->status;
@@ -214,14 +162,17 @@ static nav_arcs arcs(nav_view *view, nav_node node)
 
 const nav_map_kind nav_mesh_kind = {
     .name = "mesh",
+    .noun = "mesh",
     GROUND_OF_POLYGONS,
     .clearance = nav_mesh_clearance,
-    .apply = {NAV_APPLY_OBSTACLES(edit_overlay), NAV_APPLY_REGIONS(edit_overlay), [NAV_ADD_LINK] = edit_link,
-              [NAV_SET_LINK] = edit_link, [NAV_REMOVE_LINK] = edit_link},
+    .apply = {NAV_APPLY_OBSTACLES(nav_mesh_edit_overlay),
+              NAV_APPLY_REGIONS(nav_mesh_edit_overlay), [NAV_ADD_LINK] = nav_mesh_edit_link,
+              [NAV_SET_LINK] = nav_mesh_edit_link, [NAV_REMOVE_LINK] = nav_mesh_edit_link},
 };
 
 const nav_map_kind nav_quadtree_kind = {
     .name = "quadtree",
+    .noun = "quadtree",
     GROUND_OF_POLYGONS,
-    .apply = {NAV_APPLY_OBSTACLES(edit_overlay), NAV_APPLY_REGIONS(edit_overlay)},
+    .apply = {NAV_APPLY_OBSTACLES(nav_mesh_edit_overlay), NAV_APPLY_REGIONS(nav_mesh_edit_overlay)},
 };

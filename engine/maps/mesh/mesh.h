@@ -23,9 +23,6 @@ enum {
     NAV_CORNER_TURNING = NAV_CORNER_REFLEX | NAV_CORNER_MIXED,
 };
 
-/* Stored by number. */
-typedef enum { NAV_FLAT, NAV_Y_UP, NAV_Z_UP } nav_up;
-
 /* Heights that differ by less are one floor's, with no step between. */
 #define NAV_SAME_HEIGHT 0.001
 
@@ -83,7 +80,7 @@ typedef struct {
 /* A polygon's place in a depth-first walk over the mesh. Its subtree has the numbers from `order` to `last`. */
 typedef struct {
     uint32_t order, last;
-    uint32_t part;      /* equal for polygons that walking joins */
+    uint32_t part;      /* from 0; equal for polygons that walking joins */
     nav_node only_door; /* the one neighbour that the subtree has outside itself, or NAV_NO_NODE if it has more */
 } nav_branch;
 
@@ -128,20 +125,9 @@ static inline const nav_polygon *nav_mesh_polygon(const nav_mesh *mesh, nav_node
     return &tile->polygons[node & ((1U << mesh->tile_shift) - 1)];
 }
 
-/* Between a client's point and one with the height in z, either way. */
-static inline nav_point nav_turn_up(nav_up up, nav_point point)
-{
-    return up == NAV_Y_UP ? (nav_point){point.x, point.z, point.y} : point;
-}
-
 static inline nav_point nav_mesh_turn(const nav_mesh *mesh, nav_point point)
 {
     return nav_turn_up(mesh->up, point);
-}
-
-static inline nav_point nav_flat(nav_point point)
-{
-    return (nav_point){point.x, point.y, 0};
 }
 
 static inline nav_point nav_mesh_plan(const nav_mesh *mesh, nav_point point)

@@ -84,7 +84,7 @@ static nav_status check_part(const nav_stitched *part, const nav_map *first, nav
 {
     const nav_map *map = part->map;
     if (map->kind != &nav_mesh_kind)
-        return NAV_FAIL_AT(error, "map", NAV_UNSUPPORTED, "is a %s, and only meshes can be stitched", map->kind->name);
+        return NAV_FAIL_AT(error, "map", NAV_UNSUPPORTED, "is a %s, and only meshes can be stitched", map->kind->noun);
     if (nav_mesh_of(map)->up != nav_mesh_of(first)->up)
         return NAV_FAIL_AT(error, "map", NAV_INVALID, "must be flat if the first is, or else have the same \"up\"");
     if (map->world.agent_radius != first->world.agent_radius)

@@ -29,6 +29,7 @@ static nav_point position(const nav_map *map, nav_node node)
 
 const nav_map_kind nav_voxel_kind = {
     .name = "voxel",
+    .noun = "voxel map",
     NAV_MAP_OF_TILES,
     .takes_solids = true,
     .position = position,
