@@ -75,13 +75,26 @@ static const nav_member region_members[] = {
     {0},
 };
 
+static const nav_member link_options[] = {
+    {"cost", &nav_number_type, AT(cost), .is_magnitude = true},
+    {"directed", &nav_choice_type, AT(one_way)},
+    {"enabled", &nav_choice_type, AT(enabled)},
+    {0},
+};
+
+static const nav_member new_link_members[] = {
+    {.group = id_members},
+    {"from", &nav_point_type, AT(ends[0]), .required = true},
+    {"to", &nav_point_type, AT(ends[1]), .required = true},
+    {.group = link_options},
+    {0},
+};
+
 static const nav_member link_members[] = {
     {.group = id_members},
     {"from", &nav_point_type, AT(ends[0])},
     {"to", &nav_point_type, AT(ends[1])},
-    {"cost", &nav_number_type, AT(cost), .is_magnitude = true},
-    {"directed", &nav_choice_type, AT(one_way)},
-    {"enabled", &nav_choice_type, AT(enabled)},
+    {.group = link_options},
     {0},
 };
 
@@ -93,7 +106,7 @@ static const nav_member *const members_by_op[NAV_EDIT_OP_COUNT] = {
     [NAV_ADD_OBSTACLE] = obstacle_members,  [NAV_SET_OBSTACLE] = obstacle_members,
     [NAV_REMOVE_OBSTACLE] = bridge_members, [NAV_ADD_REGION] = region_members,
     [NAV_SET_REGION] = region_members,      [NAV_REMOVE_REGION] = id_members,
-    [NAV_ADD_LINK] = link_members,          [NAV_SET_LINK] = link_members,
+    [NAV_ADD_LINK] = new_link_members,      [NAV_SET_LINK] = link_members,
     [NAV_REMOVE_LINK] = id_members,
 };
 

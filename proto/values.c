@@ -36,7 +36,7 @@ static nav_status decode_point(const nav_decoding *in, const nav_member *member,
     size_t count = json_array_size(value);
     double at[3] = {0, 0, 0};
     if (count < 2 || count > 3 || json_is_string(json_array_get(value, 0)))
-        return NAV_FAIL(in->error, NAV_INVALID, "a point is [x,y] or [x,y,z]; in a URL, x,y");
+        return NAV_FAIL(in->error, NAV_INVALID, "a point is numbers, [x,y] or [x,y,z]; in a URL, x,y");
     for (size_t i = 0; i < count; i++)
         NAV_TRY(nav_in_item(in->error, i, nav_number_type.decode(in, &coordinate, json_array_get(value, i), &at[i])));
     *(nav_place *)out = (nav_place){.point = {at[0], at[1], at[2]}, .dimensions = (int)count};

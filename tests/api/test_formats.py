@@ -139,3 +139,15 @@ def test_url_parameters_mean_what_members_do(server):
     refused = {"to=1,x": "/to/1", "to=1,1&to=2,1": "/to", "to=1,1&avoid=1": "/avoid", "too=1": "/too"}
     for rest, pointer in refused.items():
         assert grid.get("/path?from=0,0&" + rest).problem(400, "invalid")["pointer"] == pointer
+
+
+@pytest.mark.parametrize("text", ['// the yard\n{"kind":"graph"}', '```json\n{"kind":"graph"}\n```'])
+def test_json_with_something_above_it_is_not_taken_for_another_format(server, text):
+    detail = server.call("PUT", "/v1/maps/pasted", text).problem(400, "malformed")["detail"]
+    assert f"near '{text[0]}'" in detail and "format=" not in detail
+
+
+def test_a_link_without_an_end_is_told_so(server):
+    mesh = server.put({"kind": "mesh", "world": {"bounds": [[0, 0], [9, 9]]}})
+    refusal = mesh.patch({"op": "add_link", "id": "hop", "from": [1, 1]}).problem(400, "invalid")
+    assert refusal["detail"] == "edits/0/to: is missing"
