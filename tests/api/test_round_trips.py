@@ -6,7 +6,7 @@ import struct
 
 import pytest
 
-from test_contract import GOAL, KINDS, START
+from contract import GOAL, KINDS, START
 
 FAR = 5000
 OBSTACLES = [{"box": [[FAR + 3.3, FAR], [FAR + 5.1, FAR + 14.7]]},
