@@ -113,9 +113,8 @@ def test_a_query_may_repeat_any_of_its_tables_filter_in_any_order(server):
     flow = {"table": "to", "points": [START]}
     for members in ({"area_costs": {"mud": 2, "water": 9}, "forbid": ["a", "b"]}, {"forbid": ["a", "b"]}):
         assert grid.ask("flow", flow | members) == grid.ask("flow", flow)
-    for other in (["a"], ["a", "c"]):
-        refusal = grid.post("flow", flow | {"area_costs": {"mud": 2, "water": 9}, "forbid": other})
-        assert refusal.problem(422, "unsupported")["pointer"] == "/forbid"
+    for member, other in (("forbid", ["a", "water"]), ("area_costs", {"water": 8}), ("area_costs", {"mud": 2})):
+        assert grid.post("flow", flow | {member: other}).problem(422, "unsupported")["pointer"] == f"/{member}"
 
 
 @pytest.mark.parametrize("name", KINDS)
