@@ -147,19 +147,24 @@ void *nav_view_alloc(nav_view *view, size_t count, size_t size)
 typedef struct {
     nav_node node;
     double distance;
+    nav_node_test *will_do;
+    void *context;
 } nearest_so_far;
 
 static double keep_nearest(void *context, nav_node node, double distance)
 {
     nearest_so_far *best = context;
-    if (distance < best->distance || (distance == best->distance && node < best->node))
-        *best = (nearest_so_far){node, distance};
+    if ((distance < best->distance || (distance == best->distance && node < best->node)) &&
+        (!best->will_do || best->will_do(best->context, node))) {
+        best->node = node;
+        best->distance = distance;
+    }
     return best->distance;
 }
 
-nav_spot nav_view_nearest(nav_view *view, nav_point point, double radius)
+nav_spot nav_view_nearest_such(nav_view *view, nav_point point, double radius, nav_node_test *will_do, void *context)
 {
-    nearest_so_far best = {NAV_NO_NODE, radius};
+    nearest_so_far best = {NAV_NO_NODE, radius, will_do, context};
     view->map->kind->visit_near(view, point, radius, keep_nearest, &best);
     if (best.node == NAV_NO_NODE)
         return (nav_spot){NAV_NO_NODE, point};

@@ -79,8 +79,16 @@ nav_status nav_view_set_snap_height(nav_view *view, const nav_filter *filter, na
 
 /* Finds a place. One that is not walkable is moved to the nearest node within `snap`. */
 nav_status nav_view_locate(nav_view *view, const nav_place *place, double snap, nav_spot *spot, nav_error *error);
-/* Of equally near nodes, the lowest. */
-nav_spot nav_view_nearest(nav_view *view, nav_point point, double radius);
+
+typedef bool nav_node_test(void *context, nav_node node);
+
+/* Of equally near nodes, the lowest. `will_do` may be NULL. */
+nav_spot nav_view_nearest_such(nav_view *view, nav_point point, double radius, nav_node_test *will_do, void *context);
+
+static inline nav_spot nav_view_nearest(nav_view *view, nav_point point, double radius)
+{
+    return nav_view_nearest_such(view, point, radius, NULL, NULL);
+}
 
 static inline void nav_view_fail(nav_view *view, nav_status status)
 {

@@ -209,7 +209,7 @@ def check_probes(kind, target, gap, filter_name="none"):
         works = {needs, filter_needs} <= kind.has | {None} and filter_name not in REFUSED_WITH.get(name, ())
         is_open = gap == "open" or (gap == "dear" and not minds_cost)
         wanted = ["refused"] if not works else [is_open] if gap == "shut" or minds_cost is not None else [True, False]
-        if name == "hide" and kind.document.get("generate") == "voronoi":
+        if works and name == "hide" and kind.document.get("generate") == "voronoi":
             wanted = [False]  # the roadmap's first node in the shade is in the far gap
         try:
             found = probe(Trial(kind, target, filters, filter_name))
@@ -251,8 +251,6 @@ def check_footing(kind, target):
     for needs, member, start in cases:
         if needs in kind.has:
             for query, members, is_lost in queries_from(kind, start):
-                if query == "nearest" and kind.is_linked_by_sight:
-                    continue  # there reachable_from stands for its nearest node
                 assert is_lost(trial.ask(query, **members)) == ("agent_radius" not in member), (query, member)
                 assert is_lost(trial.ask(query, **members, **member)) == ("agent_radius" in member), (query, member)
         elif "positions" in kind.has and "snap" not in member:

@@ -179,3 +179,14 @@ def test_changed_holds_the_cell_that_a_thin_obstacle_on_its_edge_blocks(server, 
     low, high = space.patch({"op": "add_obstacle", "id": "fence", **shape}).ok()["changed"]
     assert space.path(cell, cell)["reason"] == "start_not_walkable"
     assert all(first <= at - 0.5 and at + 0.5 <= last for first, at, last in zip(low, cell, high))
+
+
+@pytest.mark.parametrize("unit", [{}, {"avoid": [{"node": "corner"}]}])
+def test_nearest_is_reachable_from_the_very_point_in_a_world(server, unit):
+    nodes = [{"id": "in", "pos": [1, 5]}, {"id": "corner", "pos": [1, 1]}, {"id": "out", "pos": [11, 5]}]
+    world = {"bounds": [[0, 0], [20, 10]], "obstacles": [{"box": [[9.5, 0], [10, 10]]}]}
+    graph = server.put({"kind": "graph", "generate": "sight", "nodes": nodes, "world": world})
+    question = {"point": [12, 5], **unit}
+    assert graph.ask("nearest", question | {"reachable_from": [9, 5]})["node"] == "in"
+    assert graph.ask("nearest", question | {"reachable_from": [9.6, 5]})["status"] == "none"
+    assert graph.ask("nearest", question | {"reachable_from": [9.6, 5], "snap": 1})["node"] == "in"
