@@ -5,9 +5,14 @@
 
 enum { SLOTS_PER_CHUNK = 256 };
 
+/* With the hash at hand, a probe seldom has to fetch an item, and growing fetches none. */
+typedef struct {
+    uint32_t index, hash;
+} entry;
+
 typedef struct {
     nav_chunk chunk;
-    uint32_t slots[SLOTS_PER_CHUNK];
+    entry slots[SLOTS_PER_CHUNK];
 } slot_chunk;
 
 static const char *id_of(nav_ids ids, uint32_t index)
@@ -15,85 +20,97 @@ static const char *id_of(nav_ids ids, uint32_t index)
     return (const char *)nav_chunks_get(ids.items, index) + ids.id_offset;
 }
 
-static uint32_t slot_mask(nav_ids ids)
+static uint32_t slot_mask(const nav_chunks *table)
 {
-    return ids.table->count * SLOTS_PER_CHUNK - 1;
+    return table->count * SLOTS_PER_CHUNK - 1;
 }
 
-static uint32_t home_of(nav_ids ids, const char *id)
+static uint32_t hash_of(const char *id)
 {
     /* Seeded by an address, which differs from run to run, so that nobody can prepare ids that collide. */
-    return (uint32_t)XXH3_64bits_withSeed(id, strlen(id), (uintptr_t)&nav_ids_find) & slot_mask(ids);
+    return (uint32_t)XXH3_64bits_withSeed(id, strlen(id), (uintptr_t)&nav_ids_find);
 }
 
-static uint32_t read_slot(nav_ids ids, uint32_t slot)
+static entry read_slot(const nav_chunks *table, uint32_t slot)
 {
-    return ((const slot_chunk *)nav_chunks_get(ids.table, slot / SLOTS_PER_CHUNK))->slots[slot % SLOTS_PER_CHUNK];
+    return ((const slot_chunk *)nav_chunks_get(table, slot / SLOTS_PER_CHUNK))->slots[slot % SLOTS_PER_CHUNK];
 }
 
-static nav_status write_slot(nav_ids ids, uint32_t slot, uint32_t index)
+static nav_status write_slot(nav_chunks *table, uint32_t slot, entry value)
 {
-    slot_chunk *chunk = nav_chunks_edit(ids.table, slot / SLOTS_PER_CHUNK, sizeof *chunk);
+    slot_chunk *chunk = nav_chunks_edit(table, slot / SLOTS_PER_CHUNK, sizeof *chunk);
     if (!chunk)
         return NAV_NO_MEMORY;
-    chunk->slots[slot % SLOTS_PER_CHUNK] = index;
+    chunk->slots[slot % SLOTS_PER_CHUNK] = value;
     return NAV_OK;
 }
 
-/* The slot that holds the id, or the empty one where it would go. */
+/* The slot that holds the id, or an empty one. */
 static uint32_t slot_of(nav_ids ids, const char *id)
 {
-    for (uint32_t slot = home_of(ids, id);; slot = (slot + 1) & slot_mask(ids)) {
-        uint32_t index = read_slot(ids, slot);
-        if (index == NAV_NO_NODE || strcmp(id_of(ids, index), id) == 0)
+    uint32_t hash = hash_of(id), mask = slot_mask(ids.table);
+    for (uint32_t slot = hash & mask;; slot = (slot + 1) & mask) {
+        entry held = read_slot(ids.table, slot);
+        if (held.index == NAV_NO_NODE || (held.hash == hash && strcmp(id_of(ids, held.index), id) == 0))
             return slot;
     }
 }
 
 uint32_t nav_ids_find(nav_ids ids, const char *id)
 {
-    return ids.table->count ? read_slot(ids, slot_of(ids, id)) : NAV_NO_NODE;
+    return ids.table->count ? read_slot(ids.table, slot_of(ids, id)).index : NAV_NO_NODE;
 }
 
-static nav_status double_and_empty(nav_chunks *table)
+static nav_status enter(nav_chunks *table, entry value)
 {
-    uint32_t count = table->count ? 2 * table->count : 1;
-    nav_chunks_finish(table);
-    NAV_TRY(nav_chunks_resize(table, count));
-    for (uint32_t i = 0; i < count; i++) {
+    uint32_t mask = slot_mask(table), slot = value.hash & mask;
+    while (read_slot(table, slot).index != NAV_NO_NODE)
+        slot = (slot + 1) & mask;
+    return write_slot(table, slot, value);
+}
+
+static nav_status fill_doubled(nav_chunks *table, const nav_chunks *old)
+{
+    NAV_TRY(nav_chunks_resize(table, old->count ? 2 * old->count : 1));
+    for (uint32_t i = 0; i < table->count; i++) {
         slot_chunk *chunk = nav_chunk_create(sizeof *chunk);
         if (!chunk)
             return NAV_NO_MEMORY;
         memset(chunk->slots, 0xFF, sizeof chunk->slots);
         NAV_TRY(nav_chunks_set(table, i, chunk));
     }
+    for (uint32_t slot = 0; slot < old->count * SLOTS_PER_CHUNK; slot++)
+        if (read_slot(old, slot).index != NAV_NO_NODE)
+            NAV_TRY(enter(table, read_slot(old, slot)));
     return NAV_OK;
 }
 
 nav_status nav_ids_add(nav_ids ids)
 {
-    uint32_t index = ids.items->count - 1;
     if (ids.items->count > ids.table->count * (SLOTS_PER_CHUNK / 2)) {
-        NAV_TRY(double_and_empty(ids.table));
-        index = 0;
+        nav_chunks old = *ids.table;
+        *ids.table = (nav_chunks){0};
+        nav_status status = fill_doubled(ids.table, &old);
+        nav_chunks_finish(&old);
+        NAV_TRY(status);
     }
-    for (; index < ids.items->count; index++)
-        NAV_TRY(write_slot(ids, slot_of(ids, id_of(ids, index)), index));
-    return NAV_OK;
+    uint32_t index = ids.items->count - 1;
+    return enter(ids.table, (entry){index, hash_of(id_of(ids, index))});
 }
 
 nav_status nav_ids_remove(nav_ids ids, uint32_t index)
 {
-    uint32_t mask = slot_mask(ids), hole = slot_of(ids, id_of(ids, index));
+    uint32_t mask = slot_mask(ids.table), hole = slot_of(ids, id_of(ids, index));
     /* Later entries of the run move back, or the hole would hide them. */
-    for (uint32_t slot = (hole + 1) & mask; read_slot(ids, slot) != NAV_NO_NODE; slot = (slot + 1) & mask) {
-        uint32_t other = read_slot(ids, slot);
-        if (((slot - home_of(ids, id_of(ids, other))) & mask) >= ((slot - hole) & mask)) {
-            NAV_TRY(write_slot(ids, hole, other));
+    for (uint32_t slot = (hole + 1) & mask; read_slot(ids.table, slot).index != NAV_NO_NODE; slot = (slot + 1) & mask) {
+        entry other = read_slot(ids.table, slot);
+        if (((slot - other.hash) & mask) >= ((slot - hole) & mask)) {
+            NAV_TRY(write_slot(ids.table, hole, other));
             hole = slot;
         }
     }
-    NAV_TRY(write_slot(ids, hole, NAV_NO_NODE));
+    NAV_TRY(write_slot(ids.table, hole, (entry){NAV_NO_NODE}));
     uint32_t last = ids.items->count - 1;
-    return index == last ? NAV_OK : write_slot(ids, slot_of(ids, id_of(ids, last)), index);
+    const char *moved = id_of(ids, last);
+    return index == last ? NAV_OK : write_slot(ids.table, slot_of(ids, moved), (entry){index, hash_of(moved)});
 }

@@ -1,5 +1,4 @@
-/* Finds the chunks of an array by id: a hash table with linear probing, itself in chunks, so that an edit copies one.
- */
+/* Finds the chunks of an array by id: a hash table with linear probing, in chunks so that an edit copies one. */
 #pragma once
 
 #include "engine/base/chunks.h"
