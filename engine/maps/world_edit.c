@@ -17,9 +17,10 @@ static nav_status read_link_ends(const nav_map *map, const nav_edit *edit, nav_p
 {
     for (int end = 0; end < 2; end++) {
         const nav_place *given = &edit->ends[end];
-        if (given->dimensions || model->shape.count == 0)
+        bool stays = model->shape.points && !given->dimensions;
+        if (!stays)
             NAV_TRY(nav_in_member(error, end ? "to" : "from", nav_map_check_point(map, given->dimensions, error)));
-        ends[end] = given->dimensions ? given->point : model->shape.points[end];
+        ends[end] = stays ? model->shape.points[end] : given->point;
     }
     model->shape = nav_shape_make(NAV_SHAPE_SEGMENT, ends, 2, 0);
     if (edit->one_way != NAV_UNSET)

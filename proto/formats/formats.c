@@ -49,7 +49,8 @@ static nav_status parse_document(nav_upload *upload, json_t **document)
     NAV_TRY(nav_text_open(&text, upload->error));
     while (text.size > 0 && isspace((unsigned char)text.bytes[0]))
         text = (nav_bytes){text.bytes + 1, text.size - 1};
-    if (text.size > 0 && !memchr("{[/`", text.bytes[0], 4)) /* JSON, if only with a comment or a fence */
+    if (text.size > 0 &&
+        !(text.bytes[0] && strchr("{[/`", text.bytes[0]))) /* JSON, if only with a comment or a fence */
         return ask_for_format(upload->error);
     NAV_TRY(nav_json_parse(&upload->scratch->arena, upload->body, document, upload->error));
     if (json_object_get(*document, "tilewidth"))

@@ -121,8 +121,8 @@ START_TEST(grids_get_their_cheapest_paths)
 
 START_TEST(grids_too_tangled_to_contract_get_theirs_over_the_junctions)
 {
-    grid_style style = {60 + (int)random_below(50), 70, _i / COST_STYLES * 0.04, (cost_style)(_i % COST_STYLES)};
-    style.blocked += 0.002;
+    int clutter = _i / COST_STYLES;
+    grid_style style = {60 + (int)random_below(50), 70, 0.002 + clutter * 0.04, (cost_style)(_i % COST_STYLES)};
     check_index(random_grid(style), NAV_BEACONS_ON_JUNCTIONS);
 }
 
