@@ -2,8 +2,6 @@
 
 #include "proto/shapes.h"
 
-#include <stdlib.h>
-
 static nav_status decode_avoided(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
     static const nav_member members[] = {{"node", &nav_id_type, offsetof(nav_avoided, node), .required = true}, {0}};
@@ -12,26 +10,12 @@ static nav_status decode_avoided(const nav_decoding *in, const nav_member *membe
     return nav_shape_object_type.decode(in, member, value, &((nav_avoided *)out)->shape);
 }
 
-/* Of names, or of structs that begin with one. Sorted, two filters can be compared whatever order they came in. */
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* In a URL it is read as a place is, so that a list with commas comes as an array and is not taken for one name. */
 static nav_status decode_area(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
 {
     if (json_is_array(value))
         return NAV_FAIL(in->error, NAV_INVALID, "must be the name of one area; in a URL, repeat forbid= for each");
     return nav_text_type.decode(in, member, value, out);
-}
-
-static nav_status decode_forbidden(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
-{
-    nav_names *names = out;
-    NAV_TRY(nav_decode_list(in, member, value, names));
-    qsort((void *)names->items, names->count, sizeof *names->items, by_name);
-    return NAV_OK;
 }
 
 static nav_status decode_area_costs(const nav_decoding *in, const nav_member *member, json_t *value, void *out)
@@ -52,7 +36,6 @@ static nav_status decode_area_costs(const nav_decoding *in, const nav_member *me
         cost->area = json_object_iter_key(entry);
         NAV_TRY(nav_in_member(in->error, cost->area, nav_number_type.decode(in, &factor, given, &cost->factor)));
     }
-    qsort(costs, count, sizeof *costs, by_name);
     *(nav_area_costs *)out = (nav_area_costs){costs, count};
     return NAV_OK;
 }
@@ -60,7 +43,7 @@ static nav_status decode_area_costs(const nav_decoding *in, const nav_member *me
 static const nav_type avoided_type = {decode_avoided, sizeof(nav_avoided), NAV_NEEDS_POST, NULL};
 static const nav_type area_costs_type = {decode_area_costs, sizeof(nav_area_costs), NAV_NEEDS_POST, NULL};
 static const nav_type area_type = {decode_area, sizeof(char *), NAV_AS_PLACE, NULL};
-static const nav_type names_type = {decode_forbidden, sizeof(nav_names), NAV_NEEDS_POST, &area_type};
+static const nav_type names_type = NAV_LIST_OF(area_type);
 static const nav_type avoid_type = NAV_LIST_OF(avoided_type);
 
 const nav_member nav_filter_members[] = {
