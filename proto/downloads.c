@@ -51,7 +51,7 @@ static nav_status answer_times(const nav_context *context, const nav_query *quer
     nav_field_extent extent = nav_field_extent_of(table);
     if (extent.width == 0)
         return NAV_FAIL(error, NAV_UNSUPPORTED, "a %s has no cells to list times for; ask flow for points",
-                        table->map->kind->name);
+                        table->map->kind->noun);
     nav_view view;
     NAV_TRY(nav_field_open_view(table, scratch, &view));
     char header[HEADER], depth[16] = "";

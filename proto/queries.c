@@ -236,7 +236,7 @@ nav_status nav_query_check(const nav_query *query, const nav_map *map, nav_error
     if (query->type->members == steer_members)
         return nav_steer_query_check(&query->steer, map, error);
     if (query->table && !query->type->is_download && !nav_field_suits(map))
-        return NAV_FAIL(error, NAV_UNSUPPORTED, "%s does not work on a %s", query->type->name, map->kind->name);
+        return NAV_FAIL(error, NAV_UNSUPPORTED, "%s does not work on a %s", query->type->name, map->kind->noun);
     return NAV_OK;
 }
 

@@ -30,6 +30,9 @@ nav_status nav_trip_descend(nav_trip *trip, nav_error *error)
         return NAV_FAIL_AT(error, "smooth", NAV_UNSUPPORTED, "would cut the turns that the table's turn_radius needs");
     if (trip->start.node == NAV_NO_NODE)
         return NAV_OK;
+    trip->path->reason = NAV_GOAL_NOT_WALKABLE;
+    if (!nav_field_has_goal(table))
+        return NAV_OK;
     nav_descent descent;
     NAV_TRY(nav_field_descend(table, trip->view, trip->start, trip->query->heading, &descent));
     return take_descent(trip, &descent);

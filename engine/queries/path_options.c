@@ -2,6 +2,7 @@
 #include "engine/maps/graph/graph.h"
 #include "engine/maps/grid/grid.h"
 #include "engine/queries/internal.h"
+#include "engine/tables/clusters.h"
 
 const char *const nav_algorithm_names[] = {
     [NAV_AUTO] = "auto",
@@ -99,8 +100,8 @@ nav_status nav_path_query_check(const nav_path_query *query, const nav_map *map,
     NAV_TRY(check_algorithm(query, map, error));
     if (query->smooth != NAV_SMOOTH_NONE)
         NAV_TRY(nav_in_member(error, "smooth", nav_require_sight(map, "smoothing", error)));
-    if (query->heuristic == NAV_HEURISTIC_CLUSTER && !nav_graph_of(map) && !nav_grid_of(map))
-        return NAV_FAIL_AT(error, "heuristic", NAV_UNSUPPORTED, "clusters work on graphs and grids");
+    if (query->heuristic == NAV_HEURISTIC_CLUSTER)
+        NAV_TRY(nav_in_member(error, "heuristic", nav_clusters_require_kind(map, error)));
     bool geometric = query->heuristic >= NAV_HEURISTIC_EUCLIDEAN && query->heuristic <= NAV_HEURISTIC_OCTILE;
     const char *member = geometric                       ? "heuristic"
                          : nav_place_given(&query->bias) ? "bias"

@@ -163,10 +163,17 @@ static nav_status build_table(nav_table *header, const nav_table *old, const nav
     return close_costs(table, build);
 }
 
-static nav_status check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)
+nav_status nav_clusters_require_kind(const nav_map *map, nav_error *error)
 {
     if (!nav_graph_of(map) && !nav_grid_of(map))
-        return NAV_FAIL_AT(error, "type", NAV_UNSUPPORTED, "clusters work on graphs and grids");
+        return NAV_FAIL(error, NAV_UNSUPPORTED, "clusters need a graph or a grid, and this map is a %s",
+                        map->kind->noun);
+    return NAV_OK;
+}
+
+static nav_status check(const nav_table_spec *spec, const nav_map *map, const nav_limits *limits, nav_error *error)
+{
+    NAV_TRY(nav_in_member(error, "type", nav_clusters_require_kind(map, error)));
     if (spec->rooms.count && map->dimensions == 0)
         return NAV_FAIL_AT(error, "rooms", NAV_UNSUPPORTED,
                            "this graph's nodes have no positions; leave the rooms to navd");

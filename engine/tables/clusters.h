@@ -9,6 +9,7 @@
 
 extern const nav_table_class nav_clusters_class;
 
+nav_status nav_clusters_require_kind(const nav_map *map, nav_error *error);
 /* Makes the estimate follow the table towards the goals, times `weight`. It allocates in the scratch's arena. */
 nav_status nav_clusters_guide(const nav_table *table, nav_view *view, const nav_goals *goals, double weight,
                               nav_estimate *estimate);

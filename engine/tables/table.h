@@ -33,6 +33,7 @@ typedef struct {
     const nav_table_spec *spec;
     const nav_map *map;
     size_t bytes;
+    const char *warning; /* why it is of no use on this version, though it is right; or NULL */
 } nav_table;
 
 /* What a build is given to work with. The scratch's deadline must be safe to ask from any thread. */

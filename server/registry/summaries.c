@@ -31,6 +31,10 @@ static void write_table(const nav_slot *slot, nav_writer *out)
     nav_write_count(out, slot->table ? slot->table->bytes : 0);
     nav_write_key(out, "build_ms");
     nav_write_number(out, round(slot->build_ms * 1000) / 1000);
+    if (slot->table && slot->table->warning) {
+        nav_write_key(out, "warning");
+        nav_write_string(out, slot->table->warning);
+    }
     if (has_failed(slot)) {
         nav_write_key(out, "error");
         nav_write_problem(out, slot->failure, &slot->error);

@@ -91,7 +91,8 @@ function tableItem(table) {
   );
   button.setAttribute('aria-pressed', String(table.shown));
   if (isUnderWay) button.append(make('progress', { value: table.progress }));
-  if (table.error) button.append(make('span', { className: 'note problem' }, table.error.detail));
+  const problem = table.error?.detail ?? table.warning;
+  if (problem) button.append(make('span', { className: 'note problem' }, problem));
   return make('li', {}, button);
 }
 

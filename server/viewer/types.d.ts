@@ -49,6 +49,7 @@ interface TableSummary {
   version: number;
   bytes: number;
   build_ms: number;
+  warning?: string;
   error?: { detail: string };
 }
 

@@ -83,7 +83,23 @@ def test_flow_is_null_where_no_goal_can_be_reached(server):
     assert np.isinf(field_of(grid, [[0, 0]])[:, 2:]).all()
     answer = grid.ask("flow", {"table": "field", "points": [[3, 0], [2, 1], [40, 0], [1, 0]]})
     assert (answer["times"], answer["directions"]) == ([None, None, None, 1], [None, None, None, [-1, 0]])
-    assert grid.ask("path", {"table": "field", "from": [3, 0]})["status"] == "unreachable"
+    assert grid.ask("path", {"table": "field", "from": [3, 0]})["reason"] == "disconnected"
+
+
+@pytest.mark.parametrize("goal", [[15, 15], {"box": [[11, 11], [19, 19]]},
+                                  {"circle": {"center": [15, 15], "radius": 4}}])
+@pytest.mark.parametrize("kind, sort", [("grid", {}), ("grid", {"compact": True}), ("grid", {"turn_radius": 2}),
+                                        ("mesh", {})])
+def test_a_table_warns_while_all_its_goals_are_inside_something(server, kind, sort, goal):
+    keep = {"id": "keep", "circle": {"center": [15, 15], "radius": 7}}
+    ground = server.put({"kind": kind, "world": {"bounds": [[0, 0], [30, 30]], "obstacles": [keep]}})
+    descent = {"table": "attack", "from": [3, 3]}
+    assert "walkable" in ground.table("attack", {"type": "fmm", "goals": [goal], **sort}).ok()["warning"]
+    assert ground.ask("path", descent)["reason"] == "goal_not_walkable"
+    assert "warning" not in ground.table("either", {"type": "fmm", "goals": [goal, [2, 28]], **sort}).ok()
+    ground.patch({"op": "remove_obstacle", "id": "keep"}).ok()
+    assert ground.ask("path", descent)["status"] == "ok"
+    assert "warning" not in ground.get("/tables/attack").ok()
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -7,7 +7,7 @@ nav_status nav_steer_query_check(const nav_steer_query *query, const nav_map *ma
 {
     if (!map->kind->clearance || map->dimensions != 2)
         return NAV_FAIL(error, NAV_UNSUPPORTED, "steer works on grids and flat meshes, and this map is a %s%s",
-                        map->kind->name, map->kind->clearance ? " with heights" : "");
+                        map->kind->noun, map->kind->clearance ? " with heights" : "");
     if (query->walker.snap > 0)
         return NAV_FAIL_AT(error, "snap", NAV_UNSUPPORTED,
                            "has no meaning for steer: a vehicle drives from where it is");

@@ -34,7 +34,7 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, const na
 {
     if (!nav_graph_of(map))
         return NAV_FAIL_AT(error, "type", NAV_UNSUPPORTED, "a floyd_warshall table needs a graph, and this map is a %s",
-                           map->kind->name);
+                           map->kind->noun);
     return nav_limit_check(limits, NAV_LIMIT_TABLE_NODES, map->node_limit, error);
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     const nav_map *obstructed; /* the map with the shapes to avoid as obstacles, where it needs that; else NULL */
     nav_filter filter;         /* what is then left of the table's */
     void *state;               /* the domain's own, zeroed at first */
-    bool repaired;             /* and not marched anew */
+    bool has_goal;
+    bool repaired; /* and not marched anew */
 } nav_field_table;
 
 /* Views are nav_field_open_view's. `build` and `load` add to table.bytes. */
@@ -25,6 +26,7 @@ struct nav_field_domain {
     void (*save)(const void *state, nav_sink *sink);
     nav_status (*load)(nav_field_table *table, nav_view *view, nav_source *source);
 
+    bool (*has_goal)(const void *state, nav_view *view);
     bool (*sample)(const void *state, nav_view *view, nav_spot spot, double heading, double *time,
                    nav_point *direction);
     nav_status (*descend)(const void *state, nav_view *view, nav_spot start, double heading, nav_descent *descent);

@@ -24,6 +24,11 @@ static const nav_field_table *field_of(const nav_table *table)
     return (const nav_field_table *)table;
 }
 
+bool nav_field_has_goal(const nav_table *table)
+{
+    return field_of(table)->has_goal;
+}
+
 nav_status nav_field_open_view(const nav_table *table, nav_scratch *scratch, nav_view *view)
 {
     nav_error unused; /* the filter has been checked */
@@ -61,12 +66,12 @@ static nav_status check(const nav_table_spec *spec, const nav_map *map, const na
     const nav_field_domain *domain = domain_for(spec, map);
     if (!domain)
         return NAV_FAIL_AT(error, "type", NAV_UNSUPPORTED,
-                           "an fmm table needs a grid, a voxel map or a mesh, and this map is a %s", map->kind->name);
+                           "an fmm table needs a grid, a voxel map or a mesh, and this map is a %s", map->kind->noun);
     if (spec->goals.count == 0)
         return NAV_FAIL_AT(error, "goals", NAV_INVALID, "needs at least one point or shape");
     if ((spec->compact || spec->turn_radius > 0) && !nav_grid_of(map))
         return NAV_FAIL_AT(error, spec->compact ? "compact" : "turn_radius", NAV_UNSUPPORTED,
-                           "works on grids only, and this map is a %s", map->kind->name);
+                           "works on grids only, and this map is a %s", map->kind->noun);
     for (size_t i = 0; i < spec->goals.count && map->dimensions == 2; i++)
         if (!isinf(spec->goals.items[i].low_height))
             return NAV_FAIL_AT(error, "goals", NAV_UNSUPPORTED, "this map is flat, and has no heights");
@@ -108,12 +113,23 @@ static nav_status begin(nav_field_table *field, const nav_build *build, nav_view
     return field->state ? nav_field_open_view(&field->table, build->scratch, view) : NAV_NO_MEMORY;
 }
 
+/* It is no error, since an edit may yet clear a goal. */
+static nav_status look_for_goal(nav_field_table *field, nav_view *view)
+{
+    field->has_goal = field->domain->has_goal(field->state, view);
+    if (!field->has_goal)
+        field->table.warning = "no goal is on walkable ground, so none can be reached; for a building, give a shape "
+                               "that takes in some ground around it";
+    return view->status;
+}
+
 static nav_status build_table(nav_table *table, const nav_table *old, const nav_build *build)
 {
     nav_field_table *field = (nav_field_table *)table;
     nav_view view;
     NAV_TRY(begin(field, build, &view));
-    return field->domain->build(field, &view, field_of(old), build);
+    NAV_TRY(field->domain->build(field, &view, field_of(old), build));
+    return look_for_goal(field, &view);
 }
 
 static void finish(nav_table *table)
@@ -136,7 +152,8 @@ static nav_status load(nav_table *table, nav_source *source, const nav_build *bu
     nav_view view;
     NAV_TRY(begin(field, build, &view));
     NAV_TRY(field->domain->load(field, &view, source));
-    return source->status;
+    NAV_TRY(source->status);
+    return look_for_goal(field, &view);
 }
 
 const nav_table_class nav_field_class = {sizeof(nav_field_table), check, build_table, finish, save, load};

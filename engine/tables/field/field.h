@@ -14,6 +14,9 @@ extern const nav_table_class nav_field_class;
 
 bool nav_field_suits(const nav_map *map);
 
+/* Whether any goal has walkable ground in it. */
+bool nav_field_has_goal(const nav_table *table);
+
 /* The table's map under the table's filter, which is the view that the functions below take. */
 nav_status nav_field_open_view(const nav_table *table, nav_scratch *scratch, nav_view *view);
 

@@ -98,6 +98,7 @@ const nav_field_domain nav_compact_domain = {
     .finish = nav_lattice_field_finish,
     .save = save,
     .load = load,
+    .has_goal = nav_lattice_field_has_goal,
     .sample = nav_lattice_field_sample,
     .descend = nav_lattice_field_descend,
     .extent = nav_lattice_field_extent,

@@ -104,6 +104,11 @@ static nav_status load(nav_field_table *table, nav_view *view, nav_source *sourc
     return NAV_OK;
 }
 
+static bool has_goal(const void *state, nav_view *view)
+{
+    return ((const nav_facing_field *)state)->plain.has_goal;
+}
+
 static nav_field_extent extent(const void *state)
 {
     return nav_lattice_field_extent(&((const nav_facing_field *)state)->plain);
@@ -129,6 +134,7 @@ const nav_field_domain nav_facing_domain = {
     .finish = finish,
     .save = save,
     .load = load,
+    .has_goal = has_goal,
     .sample = nav_facing_sample,
     .descend = nav_facing_descend,
     .extent = extent,

@@ -1,12 +1,5 @@
 #include "engine/tables/field/lattice/lattice.h"
 
-#include "engine/maps/tiles/tile_view.h"
-
-static const nav_tile *filtered_tile(nav_view *view, uint32_t index)
-{
-    return nav_filtered_tile(nav_tile_view_of(view), index);
-}
-
 bool nav_is_lattice(const nav_map *map)
 {
     return nav_tile_map_of(map);
@@ -28,7 +21,6 @@ nav_lattice nav_lattice_of(nav_view *view)
         .row_shift = map->row_shift,
         .layer_shift = map->layer_shift,
         .tiles = &map->tiles,
-        .filtered_tile = filtered_tile,
     };
 }
 

@@ -1,8 +1,7 @@
 /* A grid or a voxel map as a march sees it: cells in tiles, along two axes or three. On a grid z is 0. */
 #pragma once
 
-#include "engine/maps/tiles/tile.h"
-#include "engine/maps/view.h"
+#include "engine/maps/tiles/tile_view.h"
 
 typedef union {
     struct {
@@ -21,7 +20,6 @@ typedef struct {
     int32_t clearance;                 /* how many cells away a blocked one can matter to the agent's size */
     int shift, row_shift, layer_shift; /* of a tile's side, and of the rows and layers in its index */
     const nav_chunks *tiles;
-    const nav_tile *(*filtered_tile)(nav_view *view, uint32_t index);
 } nav_lattice;
 
 bool nav_is_lattice(const nav_map *map);
@@ -80,7 +78,7 @@ nav_site nav_lattice_tile_size(const nav_lattice *lattice, uint32_t index);
 
 static inline const nav_tile *nav_lattice_tile(const nav_lattice *lattice, nav_view *view, uint32_t index)
 {
-    return view->filtered ? lattice->filtered_tile(view, index) : nav_chunks_get(lattice->tiles, index);
+    return view->filtered ? nav_filtered_tile(nav_tile_view_of(view), index) : nav_chunks_get(lattice->tiles, index);
 }
 
 /* Infinite if the site is blocked or outside. */

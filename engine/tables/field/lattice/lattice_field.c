@@ -133,6 +133,11 @@ static nav_status load(nav_field_table *table, nav_view *view, nav_source *sourc
     return NAV_OK;
 }
 
+bool nav_lattice_field_has_goal(const void *state, nav_view *view)
+{
+    return ((const nav_lattice_field *)state)->has_goal;
+}
+
 nav_field_extent nav_lattice_field_extent(const void *state)
 {
     nav_site size = ((const nav_lattice_field *)state)->lattice.size;
@@ -153,6 +158,7 @@ const nav_field_domain nav_lattice_domain = {
     .finish = nav_lattice_field_finish,
     .save = save,
     .load = load,
+    .has_goal = nav_lattice_field_has_goal,
     .sample = nav_lattice_field_sample,
     .descend = nav_lattice_field_descend,
     .extent = nav_lattice_field_extent,

@@ -32,6 +32,7 @@ typedef struct {
     nav_field_seed *seeds;      /* sorted; without the cells that a goal covers whole */
     size_t seed_count;
     float latest_seed;
+    bool has_goal; /* some cell is seeded or covered */
 } nav_lattice_field;
 
 static inline const nav_lattice_field *nav_lattice_field_of(const nav_table *table)
@@ -67,6 +68,7 @@ nav_status nav_lattice_field_init_towards(nav_lattice_field *field, nav_view *vi
 
 /* The domain's functions, on a nav_lattice_field. */
 void nav_lattice_field_finish(void *state);
+bool nav_lattice_field_has_goal(const void *state, nav_view *view);
 bool nav_lattice_field_sample(const void *state, nav_view *view, nav_spot spot, double heading, double *time,
                               nav_point *direction);
 nav_status nav_lattice_field_descend(const void *state, nav_view *view, nav_spot start, double heading,

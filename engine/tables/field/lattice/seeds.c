@@ -119,7 +119,8 @@ nav_status nav_lattice_field_seed(nav_lattice_field *field, nav_view *view, nav_
     scratch->stack.count = 0;
     NAV_TRY(nav_marks_reset(&scratch->marks, view->map->node_limit));
     NAV_TRY(seed_goals(field, view));
-    if (scratch->stack.count == 0)
+    field->has_goal = scratch->stack.count > 0;
+    if (!field->has_goal)
         return NAV_OK;
     if (!NAV_RESERVE(values, scratch->stack.count))
         return NAV_NO_MEMORY;

@@ -75,6 +75,18 @@ static nav_status load(nav_field_table *table, nav_view *view, nav_source *sourc
     return NAV_OK;
 }
 
+/* A shape has a gate on each polygon that is near it, so a gate alone proves nothing. */
+static bool has_goal(const void *state, nav_view *view)
+{
+    const nav_mesh_field *field = state;
+    for (const nav_gate *gate = field->gates.items; gate && gate < field->gates.items + field->gates.count; gate++) {
+        nav_spot centre = {gate->polygons[0], nav_map_position(view->map, gate->polygons[0])};
+        if (nav_gate_is_goal(gate) && nav_way_from_spot(field, view, centre).gate)
+            return true;
+    }
+    return false;
+}
+
 const nav_field_domain nav_mesh_domain = {
     .state_size = sizeof(nav_mesh_field),
     .suits = suits,
@@ -83,6 +95,7 @@ const nav_field_domain nav_mesh_domain = {
     .finish = nav_mesh_field_finish,
     .save = save,
     .load = load,
+    .has_goal = has_goal,
     .sample = nav_mesh_field_sample,
     .descend = nav_mesh_field_descend,
 };
