@@ -45,6 +45,15 @@ def test_laps_of_winding_tracks(server, seed, width, count):
     check_laps(put(server, track.cells, track.table()), track, count)
 
 
+@pytest.mark.parametrize("seed, width, size", [(233, 14, 230), (204, 12, 260)])
+def test_a_crowd_gets_through_hairpins_where_it_comes_to_a_halt(server, seed, width, size):
+    """Rounded controls leave those that stop a trace of speed; and a leader must not wait for those behind it."""
+    track = winding_track(seed, width, size)
+    made = put(server, track.cells, track.table())
+    result = lap(made, track, track.grid(8), shortest_lap(made, track) / 6)
+    assert max(result.times) < math.inf and result.wall_gap(track) > 0 and result.least_gap > 0
+
+
 def test_a_hairpin_that_it_only_just_gets_round(server):
     """Here the search for a line fails in some ticks and not in others."""
     track = winding_track(201, 14)

@@ -22,7 +22,7 @@ static bool is_free(const nav_race *race, nav_point from, nav_point to)
     const nav_racer *racer = race->racer;
     for (size_t i = 0; i < race->near.count; i++) {
         const nav_racer *other = race->near.items[i];
-        if ((!other->has_chosen || other->vehicle->speed == 0) &&
+        if ((!other->has_chosen || nav_is_at_rest(other->vehicle)) &&
             !passes(from, to, other->skid.end, racer->vehicle->radius + other->vehicle->radius))
             return false;
     }

@@ -95,11 +95,20 @@ static double room_for(const nav_race *race, const nav_skid *skid, double enough
     return room > enough ? room + room_at_walls(race, skid) : room;
 }
 
+/* All that are near are behind it, and have yet to choose. */
+static bool leads(const nav_race *race)
+{
+    for (size_t i = 0; i < race->near.count; i++)
+        if (race->near.items[i]->has_chosen || !nav_is_behind(race->near.items[i], race->racer))
+            return false;
+    return true;
+}
+
 /* Whether a clear skid also leaves a way on, for the vehicle and for those ahead of it. */
 static bool keeps_exits(const nav_race *race, const nav_skid *skid, bool on_line, nav_stretch *exit)
 {
     const nav_racer *racer = race->racer;
-    if (race->near.count == 0 && nav_race_has_run_off(race, skid))
+    if (leads(race) && nav_race_has_run_off(race, skid))
         return true;
     if (nav_race_blocks_an_exit(race, skid))
         return false;
@@ -112,10 +121,12 @@ static bool keeps_exits(const nav_race *race, const nav_skid *skid, bool on_line
 
 static bool all_at_rest(const nav_race *race)
 {
-    bool resting = race->racer->vehicle->speed == 0;
-    for (size_t i = 0; i < race->near.count; i++)
-        resting &= race->near.items[i]->vehicle->speed == 0 &&
-                   nav_same_point(race->near.items[i]->skid.end, race->near.items[i]->vehicle->position);
+    bool resting = nav_is_at_rest(race->racer->vehicle);
+    for (size_t i = 0; i < race->near.count; i++) {
+        const nav_racer *other = race->near.items[i];
+        resting &= nav_is_at_rest(other->vehicle) &&
+                   nav_distance(other->skid.end, other->vehicle->position) <= 2 * other->vehicle->speed * race->dt;
+    }
     return resting;
 }
 
@@ -146,7 +157,7 @@ static nav_control settle(nav_racer *racer, nav_control control, nav_skid skid)
 {
     racer->skid = skid;
     racer->has_chosen = true;
-    racer->exit.count = racer->vehicle->speed > 0 ? racer->exit.count : 0; /* it may be parked */
+    racer->exit.count = nav_is_at_rest(racer->vehicle) ? 0 : racer->exit.count; /* it may be parked */
     return control;
 }
 

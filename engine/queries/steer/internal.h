@@ -57,7 +57,7 @@ nav_skid nav_skid_after(const nav_vehicle *vehicle, nav_control control, double 
 nav_control nav_race_guard(nav_race *race, nav_control wanted);
 
 bool nav_race_find_exit(const nav_race *race, const nav_skid *skid, nav_stretch *exit);
-/* Room beyond the skid, so that turning in cannot swing it into a wall. It will do for an exit where no one is near. */
+/* Room beyond the skid, so that turning in cannot swing it into a wall. It will do for a leader's exit. */
 bool nav_race_has_run_off(const nav_race *race, const nav_skid *skid);
 /* Of a vehicle that has chosen. */
 bool nav_race_blocks_an_exit(const nav_race *race, const nav_skid *skid);
@@ -73,6 +73,18 @@ static inline nav_point nav_rotated(nav_point vector, double cosine, double sine
 static inline nav_point nav_ahead(nav_point from, nav_point direction, double distance)
 {
     return (nav_point){from.x + direction.x * distance, from.y + direction.y * distance, 0};
+}
+
+/* Rounded controls, and a game's own physics, leave a vehicle that has stopped with a little speed. */
+static inline bool nav_is_at_rest(const nav_vehicle *vehicle)
+{
+    return vehicle->speed <= 1e-3 * vehicle->max_speed;
+}
+
+static inline bool nav_is_behind(const nav_racer *other, const nav_racer *racer)
+{
+    nav_point apart = nav_minus(other->vehicle->position, racer->vehicle->position);
+    return nav_dot(apart, racer->direction) < -racer->vehicle->radius;
 }
 
 /* Of the sharpest turn at a speed. */

@@ -87,7 +87,7 @@ static void watch(nav_race *race, const nav_racer *other)
 {
     const nav_vehicle *own = race->racer->vehicle;
     nav_point at = other->vehicle->position;
-    if (nav_dot(nav_minus(at, own->position), race->racer->direction) < -own->radius)
+    if (nav_is_behind(other, race->racer))
         return;
     double distance = nav_distance(at, own->position);
     size_t most = NAV_COUNT(race->watched.items), place = race->watched.count;
