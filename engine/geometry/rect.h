@@ -12,6 +12,11 @@ static inline nav_rect nav_rect_empty(void)
     return (nav_rect){INFINITY, INFINITY, -INFINITY, -INFINITY};
 }
 
+static inline bool nav_rect_is_empty(nav_rect rect)
+{
+    return rect.left > rect.right;
+}
+
 static inline nav_rect nav_rect_between(nav_point a, nav_point b)
 {
     return (nav_rect){nav_min(a.x, b.x), nav_min(a.y, b.y), nav_max(a.x, b.x), nav_max(a.y, b.y)};

@@ -77,8 +77,8 @@ nav_status nav_quadtree_check(const nav_mesh *mesh, const nav_limits *limits, na
 double nav_quadtree_cells(const nav_mesh *mesh);
 nav_status nav_quadtree_subdivide(const nav_mesh *mesh, const nav_mesh_tile *ground, const nav_overlay_list *overlays,
                                   nav_pieces *pieces, nav_draft *draft);
-/* Makes the linked tiles that are due from the cut ones. */
-nav_status nav_mesh_link(nav_mesh *mesh, const bool *due, nav_scratch *scratch);
+/* Makes the linked tiles from the cut ones. A polygon that is clear of its tile's `due` keeps the sides that it had. */
+nav_status nav_mesh_link(nav_mesh *mesh, const nav_rect *due, nav_scratch *scratch);
 /* In a tile that the draft has just linked, as it has all around it. */
 void nav_mesh_mark_corners(nav_mesh *mesh, uint32_t index);
 

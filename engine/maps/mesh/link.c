@@ -133,34 +133,52 @@ static void merge_repeats(nav_pieces *pieces)
     pieces->sides.count = pieces->begun + kept;
 }
 
-static nav_status link_tile(linking *run, uint32_t index)
+static nav_status link_polygon(linking *run, nav_node node, const nav_polygon *polygon)
+{
+    for (uint32_t side = 0; side < polygon->count; side++)
+        NAV_TRY(link_side(run, node, polygon->sides[side].at, polygon->sides[nav_side_after(polygon, side)].at));
+    while (run->pieces.sides.count < run->pieces.begun + 3) /* a speck keeps its number, as a polygon of no size */
+        NAV_TRY(nav_pieces_add_side(&run->pieces, polygon->sides[0].at, NAV_NO_NODE));
+    merge_repeats(&run->pieces);
+    return NAV_OK;
+}
+
+static nav_status keep_polygon(linking *run, const nav_polygon *linked)
+{
+    for (uint32_t side = 0; side < linked->count; side++)
+        NAV_TRY(nav_pieces_add_side(&run->pieces, linked->sides[side].at, linked->sides[side].beyond));
+    return NAV_OK;
+}
+
+static nav_status link_tile(linking *run, uint32_t index, nav_rect due)
 {
     nav_mesh *mesh = run->mesh;
     const nav_mesh_tile *tile = nav_tile_at(&mesh->cut, index);
-    if (tile->count > 0)
-        NAV_TRY(collect_sides(run, nav_rect_grown(tile->bounds, 2 * mesh->noise)));
+    nav_rect reach = nav_rect_empty();
+    for (uint32_t place = 0; place < tile->count; place++)
+        if (nav_rects_touch(tile->polygons[place].bounds, due))
+            reach = nav_rect_union(reach, tile->polygons[place].bounds);
+    if (!nav_rect_is_empty(reach))
+        NAV_TRY(collect_sides(run, nav_rect_grown(reach, 2 * mesh->noise)));
     for (uint32_t place = 0; place < tile->count; place++) {
         const nav_polygon *polygon = &tile->polygons[place];
-        for (uint32_t side = 0; side < polygon->count; side++)
-            NAV_TRY(link_side(run, index << mesh->tile_shift | place, polygon->sides[side].at,
-                              polygon->sides[nav_side_after(polygon, side)].at));
-        while (run->pieces.sides.count < run->pieces.begun + 3) /* a speck keeps its number, as a polygon of no size */
-            NAV_TRY(nav_pieces_add_side(&run->pieces, polygon->sides[0].at, NAV_NO_NODE));
-        merge_repeats(&run->pieces);
+        nav_node node = index << mesh->tile_shift | place;
+        NAV_TRY(nav_rects_touch(polygon->bounds, due) ? link_polygon(run, node, polygon)
+                                                      : keep_polygon(run, nav_mesh_polygon(mesh, node)));
         run->pieces.slope = nav_polygon_slope(polygon);
         NAV_TRY(nav_pieces_close(&run->pieces, polygon->cost, polygon->area));
     }
     return nav_pieces_pack(&run->pieces, true, &mesh->tiles, index);
 }
 
-nav_status nav_mesh_link(nav_mesh *mesh, const bool *due, nav_scratch *scratch)
+nav_status nav_mesh_link(nav_mesh *mesh, const nav_rect *due, nav_scratch *scratch)
 {
     linking run = {.mesh = mesh, .scratch = scratch};
     nav_status status = nav_chunks_resize(&mesh->tiles, mesh->cut.count);
     for (uint32_t index = 0; status == NAV_OK && index < mesh->cut.count; index++)
-        status = due[index] ? link_tile(&run, index) : NAV_OK;
+        status = nav_rect_is_empty(due[index]) ? NAV_OK : link_tile(&run, index, due[index]);
     for (uint32_t index = 0; status == NAV_OK && index < mesh->cut.count; index++) {
-        if (!due[index])
+        if (nav_rect_is_empty(due[index]))
             continue;
         nav_mesh_mark_corners(mesh, index);
         status = nav_scratch_spend(scratch, 16 * nav_tile_at(&mesh->tiles, index)->count);

@@ -1,14 +1,16 @@
 /* Brings a mesh into line with its world: cuts the tiles that an edit has touched, and relinks those around them. */
 #include "engine/maps/mesh/internal.h"
 
-/* A tile with more obstacles and regions than this, and four times what any had at first, has the world laid out anew.
- */
+/* A tile with more overlays than this, and four times what any had at first, has the world laid out anew. */
 enum { CROWDED = 128 };
+
+static const nav_rect everywhere = {-INFINITY, -INFINITY, INFINITY, INFINITY};
 
 typedef struct {
     nav_draft *draft;
     nav_mesh *mesh;
-    bool *to_cut, *to_link; /* by tile */
+    bool *to_cut;      /* by tile */
+    nav_rect *to_link; /* by tile: where its polygons may have other neighbours now */
     nav_overlay_finder finder;
     nav_indices near;
     nav_pieces pieces;
@@ -34,11 +36,9 @@ static nav_status index_tiles(nav_mesh *mesh)
     return mesh->tile_tree ? nav_chunks_resize(&mesh->cut, mesh->ground.count) : NAV_NO_MEMORY;
 }
 
-static nav_status mark_near(sealing *run, nav_rect rect, bool *marks)
+static nav_status find_near(sealing *run, nav_rect rect)
 {
     NAV_TRY(nav_box_tree_find(run->mesh->tile_tree, nav_rect_grown(rect, 4 * run->mesh->noise), &run->near));
-    for (size_t i = 0; i < run->near.count; i++)
-        marks[run->near.items[i]] = true;
     return nav_scratch_spend(run->draft->scratch, run->near.count);
 }
 
@@ -47,13 +47,19 @@ static nav_status choose_tiles(sealing *run, bool all, size_t *crowd)
 {
     nav_mesh *mesh = run->mesh;
     nav_draft *draft = run->draft;
-    run->to_cut = nav_arena_zeroed(&draft->scratch->arena, 2 * (size_t)mesh->ground.count, sizeof(bool));
-    if (!run->to_cut)
+    run->to_cut = nav_arena_alloc(&draft->scratch->arena, mesh->ground.count, sizeof *run->to_cut);
+    run->to_link = nav_arena_alloc(&draft->scratch->arena, mesh->ground.count, sizeof *run->to_link);
+    if (!run->to_cut || !run->to_link)
         return NAV_NO_MEMORY;
-    run->to_link = run->to_cut + mesh->ground.count;
-    memset(run->to_cut, all, mesh->ground.count);
-    for (size_t i = 0; !all && i < draft->touched.count; i++)
-        NAV_TRY(mark_near(run, draft->touched.items[i], run->to_cut));
+    for (uint32_t index = 0; index < mesh->ground.count; index++) {
+        run->to_cut[index] = all;
+        run->to_link[index] = nav_rect_empty();
+    }
+    for (size_t i = 0; !all && i < draft->touched.count; i++) {
+        NAV_TRY(find_near(run, draft->touched.items[i]));
+        for (size_t j = 0; j < run->near.count; j++)
+            run->to_cut[run->near.items[j]] = true;
+    }
     *crowd = 0;
     for (uint32_t index = 0; index < mesh->ground.count && mesh->map.world.border; index++) {
         if (!run->to_cut[index])
@@ -68,7 +74,12 @@ static nav_status cut_tile(sealing *run, uint32_t index)
 {
     nav_mesh *mesh = run->mesh;
     const nav_mesh_tile *ground = nav_tile_at(&mesh->ground, index);
-    NAV_TRY(mark_near(run, ground->bounds, run->to_link));
+    NAV_TRY(find_near(run, ground->bounds));
+    for (size_t i = 0; i < run->near.count; i++) {
+        nav_rect *due = &run->to_link[run->near.items[i]];
+        *due = nav_rect_union(*due, nav_rect_grown(ground->bounds, 4 * mesh->noise));
+    }
+    run->to_link[index] = everywhere;
     NAV_TRY(nav_finder_find(&run->finder, ground->bounds));
     bool quadtree = mesh->cell_size > 0 && mesh->map.world.border;
     if (run->finder.found.count == 0 && !quadtree)
@@ -93,7 +104,8 @@ static nav_status cut_tiles(sealing *run)
     if (fullest > 1U << mesh->tile_shift) { /* every number changes */
         while (2 * fullest > 1U << mesh->tile_shift)
             mesh->tile_shift++;
-        memset(run->to_link, true, mesh->ground.count);
+        for (uint32_t index = 0; index < mesh->ground.count; index++)
+            run->to_link[index] = everywhere;
     }
     if ((uint64_t)mesh->ground.count << mesh->tile_shift > 1ULL << 31)
         return NAV_FAIL(draft->error, NAV_TOO_LARGE,
@@ -142,7 +154,7 @@ static nav_status remake(sealing *run)
         NAV_TRY(choose_tiles(run, true, &mesh->crowd));
     }
     NAV_TRY(cut_tiles(run));
-    if (memchr(run->to_link, true, mesh->ground.count)) {
+    if (memchr(run->to_cut, true, mesh->ground.count)) {
         nav_chunk_release(mesh->parts);
         mesh->parts = NULL;
     }
