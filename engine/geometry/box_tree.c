@@ -81,6 +81,17 @@ uint32_t nav_box_tree_in_order(const nav_box_tree *tree, size_t place)
     return indices_of(tree)[place];
 }
 
+/* A bit for each of a family that touches the rectangle. Which do is too erratic to branch on. */
+static inline unsigned touching(const nav_box_tree *tree, int level, size_t first, nav_rect near)
+{
+    const nav_rect *family = &tree->rects[tree->starts[level] + first];
+    size_t left = tree->starts[level + 1] - tree->starts[level] - first;
+    unsigned bits = 0;
+    for (size_t i = 0; i < FANOUT && i < left; i++)
+        bits |= (unsigned)nav_rects_touch(family[i], near) << i;
+    return bits;
+}
+
 typedef struct {
     const nav_box_tree *tree;
     nav_rect near;
@@ -93,18 +104,15 @@ typedef struct {
 static void visit_family(const sweep *around, int level, size_t first)
 {
     const nav_box_tree *tree = around->tree;
-    nav_rect reach = nav_rect_grown(around->near, *around->radius);
+    unsigned bits = touching(tree, level, first, nav_rect_grown(around->near, *around->radius));
     struct {
         double gap;
         size_t place;
     } found[FANOUT];
     size_t count = 0;
-    for (size_t place = first; place < first + FANOUT && tree->starts[level] + place < tree->starts[level + 1];
-         place++) {
-        const nav_rect *rect = &tree->rects[tree->starts[level] + place];
-        if (!nav_rects_touch(*rect, reach))
-            continue;
-        double gap = *around->radius > 0 ? nav_rect_gap(*rect, around->near) : 0;
+    for (; bits; bits &= bits - 1) {
+        size_t place = first + (size_t)__builtin_ctz(bits);
+        double gap = *around->radius > 0 ? nav_rect_gap(tree->rects[tree->starts[level] + place], around->near) : 0;
         size_t at = count++;
         for (; at > 0 && found[at - 1].gap > gap; at--)
             found[at] = found[at - 1];
@@ -125,22 +133,22 @@ void nav_box_tree_visit(const nav_box_tree *tree, nav_rect near, const double *r
     visit_family(&(sweep){tree, near, radius, visit, context}, tree->top_level, 0);
 }
 
-typedef struct {
-    nav_indices *found;
-    double radius;
-} listing;
-
-static void add_index(void *context, uint32_t index)
+static bool find_in_family(const nav_box_tree *tree, const nav_rect *near, int level, size_t first, nav_indices *found)
 {
-    listing *list = context;
-    if (!NAV_PUSH(list->found, index))
-        list->radius = -1;
+    if (level == 0 && !NAV_RESERVE(found, found->count + FANOUT))
+        return false;
+    for (unsigned bits = touching(tree, level, first, *near); bits; bits &= bits - 1) {
+        size_t place = first + (size_t)__builtin_ctz(bits);
+        if (level == 0)
+            found->items[found->count++] = indices_of(tree)[place];
+        else if (!find_in_family(tree, near, level - 1, place * FANOUT, found))
+            return false;
+    }
+    return true;
 }
 
 nav_status nav_box_tree_find(const nav_box_tree *tree, nav_rect near, nav_indices *found)
 {
-    listing list = {found, 0};
     found->count = 0;
-    nav_box_tree_visit(tree, near, &list.radius, add_index, &list);
-    return list.radius < 0 ? NAV_NO_MEMORY : NAV_OK;
+    return find_in_family(tree, &near, tree->top_level, 0, found) ? NAV_OK : NAV_NO_MEMORY;
 }
