@@ -71,6 +71,16 @@ static bool matches(const char *pattern, const nav_segments *path, nav_request *
     return *pattern == '\0';
 }
 
+static nav_status no_such_query(const char *name, nav_error *error)
+{
+    if (strcmp(name, "tables") == 0)
+        return NAV_FAIL(error, NAV_NOT_FOUND, "a table's route ends in its name; the map's summary lists them");
+    nav_error_describe(error, "there is no query \"%.40s\"; known are %s", name, nav_query_types->name);
+    for (const nav_query_type *type = nav_query_types + 1; type->name; type++)
+        nav_error_describe(error, "%s, %s", error->detail, type->name);
+    return NAV_NOT_FOUND;
+}
+
 static nav_status find_route(nav_connection *connection, const nav_segments *path)
 {
     nav_request *request = &connection->request;
@@ -88,6 +98,8 @@ static nav_status find_route(nav_connection *connection, const nav_segments *pat
                                        length ? ", " : "", routes[i].method);
     if (*allowed)
         return NAV_FAIL(&request->error, NAV_METHOD_NOT_ALLOWED, "this route takes %s", allowed);
+    if (matches("/v1/maps/{map}/{file}", path, request))
+        return no_such_query(request->file, &request->error);
     return NAV_FAIL(&request->error, NAV_NOT_FOUND, "there is no such route; GET / lists them");
 }
 

@@ -62,6 +62,11 @@ def test_unknown_routes(server, grid, path):
     server.call("GET", path).problem(404, "not_found")
 
 
+@pytest.mark.parametrize("last, words", [("paths", "known are path, matrix,"), ("tables", "summary lists them")])
+def test_a_near_miss_of_a_route_says_what_there_is(grid, last, words):
+    assert words in grid.get(f"/{last}").problem(404, "not_found")["detail"]
+
+
 @pytest.mark.parametrize("method, path, allowed", [
     ("POST", "/v1/maps/grid", {"GET", "PUT", "PATCH", "DELETE"}),
     ("PUT", "/v1/maps/grid/path", {"GET", "POST"}),
