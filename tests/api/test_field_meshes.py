@@ -40,6 +40,27 @@ def test_times_and_paths_are_about_the_shortest(server, seed, styles):
     assert all(points[answer["goal"]] == answer["path"][-1] for answer in marched if "path" in answer)
 
 
+@pytest.mark.parametrize("seed", [0, 1, 20])
+def test_units_that_follow_the_flow_are_not_caught_at_a_side(server, seed):
+    """Rounded corners give many thin polygons, whose times disagree a little."""
+    random = np.random.default_rng(seed)
+    corners = random.uniform(0, 100, (30, 2))
+    obstacles = [{"box": [low.tolist(), (low + random.uniform(3, 10, 2)).tolist()]} for low in corners]
+    mesh = server.put({"kind": "mesh", "world": {"bounds": [[0, 0], [256, 256]], "agent_radius": 0.4,
+                                                 "obstacles": obstacles}})
+    mesh.table("out", {"type": "fmm", "goals": [[200, 200]]}).ok()
+
+    def ways_left(snap=1):
+        return costs_of(mesh.batch("path", [{"from": at, "to": [200, 200], "snap": snap} for at in points.tolist()]))
+
+    points = random.uniform(0, 100, (1500, 2))
+    points = points[ways_left(snap=0) > 0]
+    before = ways_left()
+    for _ in range(60):
+        points += 0.1 * np.array(mesh.ask("flow", {"table": "out", "points": points.tolist(), "snap": 1})["directions"])
+    assert np.min(before - ways_left()) > 0.75 * 60 * 0.1
+
+
 def test_a_path_bends_at_a_change_of_cost_as_light_does(server):
     mesh = server.put({"kind": "mesh", "vertices": [[0, 0], [10, 0], [20, 0], [20, 30], [10, 30], [0, 30]],
                        "polygons": [[0, 1, 4, 5], {"vertices": [1, 2, 3, 4], "cost": 2.5, "area": "mud"}]})

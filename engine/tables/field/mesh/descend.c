@@ -1,6 +1,11 @@
 /* Reads a mesh's field: the time and direction at a point, and the course that the directions lead along. */
 #include "engine/tables/field/mesh/internal.h"
 
+/* The cosine of a kink that is not worth a look. */
+#define ALL_BUT_STRAIGHT 0.995
+
+enum { STEPS_FORESEEN = 40, MOST_OUT_OF_SIGHT = 2 };
+
 /* A descent, at the gate that its last step has come to. */
 typedef struct {
     const nav_mesh_field *field;
@@ -82,6 +87,39 @@ static nav_point position(const walk *run)
     return nav_mesh_turn(run->field->mesh, run->way.at);
 }
 
+static double leg_cost(const walk *run, nav_point from)
+{
+    return nav_distance(from, position(run)) *
+           nav_polygon_cost(run->view, nav_mesh_polygon(run->field->mesh, run->node));
+}
+
+/*
+ * Times on the two sides of a gate differ a little, so beside one the quickest way can double back. A unit that took
+ * that would go to and fro for ever. So it looks a stretch down the way, and cuts off any kink that it can.
+ */
+static nav_point aim_from(walk *run, nav_point here)
+{
+    const nav_gate *first = run->way.gate;
+    nav_point aim = position(run), last = aim;
+    if (first->type != NAV_GATE_SIDE)
+        return aim;
+    double reach = nav_max(nav_distance(first->from, first->to) / (first->count - 1), run->field->spacing);
+    double around = leg_cost(run, here);
+    for (int steps = 0, hidden = 0; steps < STEPS_FORESEEN && hidden < MOST_OUT_OF_SIGHT; steps++) {
+        if (run->way.gate->type != NAV_GATE_SIDE || nav_distance(last, here) >= reach || !step(run))
+            break;
+        around += leg_cost(run, last);
+        last = position(run);
+        if (nav_dot(nav_unit(nav_minus(aim, here)), nav_unit(nav_minus(last, here))) > ALL_BUT_STRAIGHT)
+            continue;
+        if (nav_shortcut_pays(nav_view_line_cost(run->view, here, last), around))
+            aim = last;
+        else
+            hidden++;
+    }
+    return aim;
+}
+
 bool nav_mesh_field_sample(const void *state, nav_view *view, nav_spot spot, double heading, double *time,
                            nav_point *direction)
 {
@@ -96,7 +134,7 @@ bool nav_mesh_field_sample(const void *state, nav_view *view, nav_spot spot, dou
            nav_distance(nav_flat(run.way.at), nav_mesh_plan(mesh, spot.point)) <= near)
         if (!step(&run))
             return false;
-    nav_point ahead = nav_minus(position(&run), spot.point);
+    nav_point ahead = nav_minus(aim_from(&run, spot.point), spot.point);
     *direction = nav_dot(ahead, ahead) > mesh->noise * mesh->noise ? nav_unit(ahead) : (nav_point){0, 0, 0};
     return true;
 }
@@ -111,7 +149,7 @@ static nav_status add_waypoint(const walk *run, nav_course *course)
         point.cost = jump->cost;
         point.link = jump->link;
     } else if (nav_distance(last, point.at) > mesh->noise) {
-        point.cost = nav_distance(last, point.at) * nav_polygon_cost(run->view, nav_mesh_polygon(mesh, run->node));
+        point.cost = leg_cost(run, last);
     } else {
         return NAV_OK;
     }
