@@ -4,6 +4,8 @@
  */
 #include "engine/geometry/geos.h"
 
+#include <float.h>
+
 #define ARC_STEP (M_PI / 12)
 
 typedef struct {
@@ -24,10 +26,11 @@ static nav_point stepped(nav_point point, nav_point direction, double distance)
     return (nav_point){point.x + direction.x * distance, point.y + direction.y * distance, 0};
 }
 
-/* To the right of the way from a to b. */
+/* To the right of the way from a to b, which may be so short that its square is 0. */
 static nav_point normal(nav_point a, nav_point b)
 {
-    return nav_unit((nav_point){b.y - a.y, a.x - b.x, 0});
+    double longer = nav_max(nav_max(fabs(b.x - a.x), fabs(b.y - a.y)), DBL_TRUE_MIN);
+    return nav_unit((nav_point){(b.y - a.y) / longer, (a.x - b.x) / longer, 0});
 }
 
 /* Where the tangents meet, counter-clockwise from the one with this normal. */

@@ -73,7 +73,7 @@ const nav_region *nav_region_of_ring(nav_workshop *shop, const nav_point *ring, 
 {
     if (!is_open(shop))
         return NULL;
-    GEOSCoordSequence *sequence = sequence_of(shop, ring, count, true);
+    GEOSCoordSequence *sequence = count > 0 ? sequence_of(shop, ring, count, true) : NULL;
     GEOSGeometry *outline = sequence ? GEOSGeom_createLinearRing_r(shop->geos, sequence) : NULL;
     return nav_workshop_keep(shop, outline ? GEOSGeom_createPolygon_r(shop->geos, outline, NULL, 0) : NULL);
 }
