@@ -114,5 +114,6 @@ nav_status nav_write_geometry(nav_writer *out, const nav_map *map, nav_scratch *
         NAV_TRY(nav_sketch_polygons(&run.sketch, write_polygon, &run));
         nav_write(out, "]");
     }
+    out->unrounded = true; /* as in an export: rounding could make a radius or a cost 0 */
     return nav_write_world(out, map);
 }

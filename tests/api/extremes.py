@@ -100,7 +100,7 @@ def play(server, seed):
                                {"avoid": [random.choice(SHAPES)]}])
         replies.append(target.post(query, perhaps(members | extra, 0.7) | {"timeout_ms": 500}))
     replies += [target.get("/export"), target.get("/geometry")]
-    target.get("/image.png?width=32")
+    assert target.get("/image.png?width=32").status in (200, 400)
     return sum(map(check, replies))
 
 
