@@ -9,6 +9,8 @@
 
 /* After this many misses for each point, listing a lattice's cells is quicker than throwing darts at it. */
 enum { MISSES_PER_POINT = 32 };
+/* After this many in a row on a mesh, the radius is too small for the coordinates to tell any point from the start. */
+enum { HOPELESS_MISSES = 1 << 16 };
 
 typedef struct {
     nav_node node;
@@ -146,9 +148,11 @@ static nav_status draw_over_ground(drawing *run)
     double inside = nav_max(run->radius - 2e-6, run->radius / 2); /* still within the radius when it is rounded */
     for (size_t i = 0; i < run->near.count; i++)
         NAV_TRY(add_triangles(run, run->near.items[i].node));
-    while (run->triangles.count > 0 && run->spots->count < run->wanted && nav_view_spend(run->view, 8)) {
+    for (size_t misses = 0; run->triangles.count > 0 && run->spots->count < run->wanted && misses < HOPELESS_MISSES &&
+                            nav_view_spend(run->view, 8);) {
         nav_spot spot = draw_from_triangles(run);
-        if (nav_distance(spot.point, run->start.point) <= inside)
+        misses = nav_distance(spot.point, run->start.point) <= inside ? 0 : misses + 1;
+        if (misses == 0)
             run->spots->items[run->spots->count++] = spot;
     }
     return run->view->status;

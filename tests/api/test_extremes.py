@@ -21,3 +21,10 @@ def test_an_obstacle_whose_size_squared_is_zero_blocks_as_a_point_does(server, m
         return server.put(members | {"world": world}).path([-4, -0.1], [4, -0.1])["cost"]
 
     assert way_round([size, size]) == approx(way_round([0, 0]), abs=0.002) != 8
+
+
+@pytest.mark.parametrize("radius", [1e-29, 1e-15, 1e-9])
+def test_random_within_less_than_coordinates_can_tell_gives_the_start(server, radius):
+    mesh = server.put({"kind": "mesh", "vertices": [[19, 3.4, 0], [0, 3.4, 14], [0, 3.4, 0]], "polygons": [[0, 1, 2]]})
+    for start in ([0, 3.4, 1.994577], [3.3, 3.4, 0], [3.3, 3.4, 1.1]):
+        assert mesh.ask("random", {"from": start, "radius": radius, "timeout_ms": 2000})["points"] == [start]
