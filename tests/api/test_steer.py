@@ -45,7 +45,7 @@ def test_laps_of_winding_tracks(server, seed, width, count):
     check_laps(put(server, track.cells, track.table()), track, count)
 
 
-@pytest.mark.parametrize("seed, width, size", [(233, 14, 230), (204, 12, 260)])
+@pytest.mark.parametrize("seed, width, size", [(212, 12, 230), (204, 12, 260)])
 def test_a_crowd_gets_through_hairpins_where_it_comes_to_a_halt(server, seed, width, size):
     """Rounded controls leave those that stop a trace of speed; and a leader must not wait for those behind it."""
     track = winding_track(seed, width, size)
