@@ -60,12 +60,18 @@ const nav_region *nav_workshop_keep(nav_workshop *shop, GEOSGeometry *made)
     return NULL;
 }
 
+/* GEOS's tests of sides fail where products underflow, and its overlays then leak. */
+static double without_dust(double coordinate)
+{
+    return fabs(coordinate) < 1e-100 ? 0 : coordinate;
+}
+
 static GEOSCoordSequence *sequence_of(nav_workshop *shop, const nav_point *points, size_t count, bool closed)
 {
     GEOSCoordSequence *sequence = GEOSCoordSeq_create_r(shop->geos, (unsigned)(count + closed), 2);
     for (size_t i = 0; sequence && i < count + closed; i++)
-        GEOSCoordSeq_setXY_r(shop->geos, sequence, (unsigned)i, points[i < count ? i : 0].x,
-                             points[i < count ? i : 0].y);
+        GEOSCoordSeq_setXY_r(shop->geos, sequence, (unsigned)i, without_dust(points[i < count ? i : 0].x),
+                             without_dust(points[i < count ? i : 0].y));
     return sequence;
 }
 
