@@ -89,7 +89,7 @@ static nav_status load_ground(nav_mesh *mesh, nav_source *source, nav_pieces *pi
     return source->status;
 }
 
-/* A quadtree's tiles are divided down to `cell_size`, which only ends if they are as laying them out leaves them. */
+/* A quadtree's tiles are divided down to `cell_size`, which only ends soon if they are squares near its bounds. */
 static bool can_be_divided(const nav_mesh *mesh, const nav_limits *limits)
 {
     nav_rect root = nav_rect_of(mesh->map.bounds);
@@ -98,7 +98,8 @@ static bool can_be_divided(const nav_mesh *mesh, const nav_limits *limits)
     nav_error unused;
     for (uint32_t index = 0; index < mesh->ground.count; index++) {
         nav_rect tile = nav_tile_at(&mesh->ground, index)->bounds;
-        if (tile.left < room.left || tile.right > room.right || tile.bottom < room.bottom || tile.top > room.top)
+        if (tile.left < room.left || tile.right > room.right || tile.bottom < room.bottom || tile.top > room.top ||
+            fabs((tile.right - tile.left) - (tile.top - tile.bottom)) > mesh->cell_size / 2)
             return false;
     }
     return nav_quadtree_check(mesh, limits, &unused) == NAV_OK;
