@@ -5,47 +5,86 @@
 #include "engine/tables/index/cache_line.h"
 #include "engine/tables/index/contraction.h"
 
-enum { LANES = NAV_SOURCES_AT_ONCE };
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
-/* What is not nearby has the place 0, whose costs are infinite. */
-static inline __attribute__((always_inline)) void relax_into(nav_contraction *run, size_t first, size_t end)
+enum { LANES = NAV_SOURCES_AT_ONCE, FETCH_AHEAD = 2, HEADER_AHEAD = 4 };
+
+/* Lowers a node's costs by the arcs into it. What is not nearby has the place 0, whose costs are infinite. */
+typedef void lowering(const nav_contraction *run, nav_shortcuts arcs, nav_source_costs *costs);
+
+static inline const nav_source_costs *costs_before(const nav_contraction *run, nav_shortcut arc)
 {
-    nav_source_costs *costs = run->costs;
-    for (size_t place = first; place < end; place++) {
-        nav_shortcuts arcs = run->lists[1][run->nearby.items[place]];
-        nav_source_costs least = costs[place];
-        for (const nav_shortcut *arc = arcs.items, *past = arc ? arc + arcs.count : NULL; arc != past; arc++) {
-            const double *before = costs[run->place_of[arc->to]].from;
-            for (int lane = 0; lane < LANES; lane++)
-                least.from[lane] = nav_min(before[lane] + arc->cost, least.from[lane]);
-        }
-        costs[place] = least;
-        run->effort += arcs.count + 4;
+    return &run->costs[run->place_of[arc.to]];
+}
+
+static inline void lower_plainly(const nav_contraction *run, nav_shortcuts arcs, nav_source_costs *costs)
+{
+    nav_source_costs least = *costs;
+    for (uint32_t i = 0; i < arcs.count; i++) {
+        const double *before = costs_before(run, arcs.items[i])->from;
+        for (int lane = 0; lane < LANES; lane++)
+            least.from[lane] = nav_min(before[lane] + arcs.items[i].cost, least.from[lane]);
     }
+    *costs = least;
 }
 
+/* The vectors are spelled out, since GCC leaves the loop over the lanes scalar. */
 #ifdef __x86_64__
-__attribute__((target("avx512f"))) static void relax_by_avx512(nav_contraction *run, size_t first, size_t end)
+_Static_assert(LANES == 16, "the lanes fill four vectors of AVX2, or two of AVX-512");
+
+__attribute__((target("avx2"))) static inline void lower_by_avx2(const nav_contraction *run, nav_shortcuts arcs,
+                                                                 nav_source_costs *costs)
 {
-    relax_into(run, first, end);
+    __m256d *parts = (__m256d *)costs, a = parts[0], b = parts[1], c = parts[2], d = parts[3];
+    for (uint32_t i = 0; i < arcs.count; i++) {
+        const __m256d *before = (const __m256d *)costs_before(run, arcs.items[i]);
+        a = _mm256_min_pd(before[0] + arcs.items[i].cost, a);
+        b = _mm256_min_pd(before[1] + arcs.items[i].cost, b);
+        c = _mm256_min_pd(before[2] + arcs.items[i].cost, c);
+        d = _mm256_min_pd(before[3] + arcs.items[i].cost, d);
+    }
+    parts[0] = a;
+    parts[1] = b;
+    parts[2] = c;
+    parts[3] = d;
 }
 
-__attribute__((target("avx2"))) static void relax_by_avx2(nav_contraction *run, size_t first, size_t end)
+__attribute__((target("avx512f"))) static inline void lower_by_avx512(const nav_contraction *run, nav_shortcuts arcs,
+                                                                      nav_source_costs *costs)
 {
-    relax_into(run, first, end);
+    __m512d *parts = (__m512d *)costs, a = parts[0], b = parts[1];
+    for (uint32_t i = 0; i < arcs.count; i++) {
+        const __m512d *before = (const __m512d *)costs_before(run, arcs.items[i]);
+        a = _mm512_min_pd(before[0] + arcs.items[i].cost, a);
+        b = _mm512_min_pd(before[1] + arcs.items[i].cost, b);
+    }
+    parts[0] = a;
+    parts[1] = b;
 }
 #endif
 
-static void relax(nav_contraction *run, size_t first, size_t end)
+static inline __attribute__((always_inline)) void fetch(nav_shortcuts arcs)
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f"))
-        relax_by_avx512(run, first, end);
-    else if (__builtin_cpu_supports("avx2"))
-        relax_by_avx2(run, first, end);
-    else
-#endif
-        relax_into(run, first, end);
+    for (uint32_t i = 0; i < arcs.count; i += NAV_CACHE_LINE / sizeof *arcs.items)
+        __builtin_prefetch(arcs.items + i);
+}
+
+static inline void relax(nav_contraction *run, size_t first, size_t end, lowering *lower)
+{
+    const nav_shortcuts *ins = run->lists[1];
+    const nav_node *nearby = run->nearby.items;
+    size_t effort = 0;
+    for (size_t place = first; place < end; place++) {
+        if (place + HEADER_AHEAD < end) {
+            __builtin_prefetch(&ins[nearby[place + HEADER_AHEAD]]);
+            fetch(ins[nearby[place + FETCH_AHEAD]]);
+        }
+        lower(run, ins[nearby[place]], &run->costs[place]);
+        effort += ins[nearby[place]].count + 4;
+    }
+    run->effort += (double)effort;
 }
 
 static bool add_heads(nav_contraction *run, nav_shortcuts arcs)
@@ -72,7 +111,7 @@ static bool find_nearby(nav_contraction *run, nav_node node)
     run->place_of[node] = 1;
     bool found = NAV_PUSH(&run->nearby, node) && add_heads(run, run->lists[0][node]) && add_heads(run, ins);
     for (uint32_t i = 0; i < ins.count; i++)
-        __builtin_prefetch(run->lists[0][ins.items[i].to].items);
+        fetch(run->lists[0][ins.items[i].to]);
     for (uint32_t i = 0; found && i < ins.count; i++)
         found = add_heads(run, run->lists[0][ins.items[i].to]);
     run->place_of[node] = 0;
@@ -117,7 +156,7 @@ static bool list_unwitnessed(nav_contraction *run, nav_node node, uint32_t first
     return true;
 }
 
-nav_status nav_find_bypasses(nav_contraction *run, nav_node node, int sweeps)
+static inline nav_status find_bypasses(nav_contraction *run, nav_node node, int sweeps, lowering *lower)
 {
     nav_shortcuts outs = run->lists[0][node], ins = run->lists[1][node];
     run->bypasses.count = 0;
@@ -129,8 +168,8 @@ nav_status nav_find_bypasses(nav_contraction *run, nav_node node, int sweeps)
         set_out(run, ins.items + first, count);
         for (int sweep = 0; sweep == 0 || (sweep <= sweeps && run->bypasses.count > before); sweep++) {
             if (sweep > 0)
-                relax(run, outs.count + 1, run->nearby.count);
-            relax(run, sweep == 0 && run->two_way ? first + 1 : 1, outs.count + 1);
+                relax(run, outs.count + 1, run->nearby.count, lower);
+            relax(run, sweep == 0 && run->two_way ? first + 1 : 1, outs.count + 1, lower);
             run->bypasses.count = before;
             if (!list_unwitnessed(run, node, first, count))
                 return NAV_NO_MEMORY;
@@ -139,4 +178,28 @@ nav_status nav_find_bypasses(nav_contraction *run, nav_node node, int sweeps)
     for (size_t place = 1; place < run->nearby.count; place++)
         run->place_of[run->nearby.items[place]] = 0;
     return NAV_OK;
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx512f"), flatten)) static nav_status find_by_avx512(nav_contraction *run, nav_node node,
+                                                                             int sweeps)
+{
+    return find_bypasses(run, node, sweeps, lower_by_avx512);
+}
+
+__attribute__((target("avx2"), flatten)) static nav_status find_by_avx2(nav_contraction *run, nav_node node, int sweeps)
+{
+    return find_bypasses(run, node, sweeps, lower_by_avx2);
+}
+#endif
+
+nav_status nav_find_bypasses(nav_contraction *run, nav_node node, int sweeps)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f"))
+        return find_by_avx512(run, node, sweeps);
+    if (__builtin_cpu_supports("avx2"))
+        return find_by_avx2(run, node, sweeps);
+#endif
+    return find_bypasses(run, node, sweeps, lower_plainly);
 }
