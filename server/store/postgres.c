@@ -168,6 +168,7 @@ static nav_status await_answers(nav_postgres *store, wanted want, nav_error *err
 {
     if (!PQpipelineSync(store->connection))
         return lose(store, error);
+    nav_status visited = NAV_OK;
     for (;;) {
         PGresult *result = NULL;
         if (want.visit && store->unanswered == 1) /* it has no effect once the rows have begun */
@@ -179,13 +180,20 @@ static nav_status await_answers(nav_postgres *store, wanted want, nav_error *err
             continue;
         bool ended = PQresultStatus(result) == PGRES_PIPELINE_SYNC;
         nav_status status = take_result(result, store->unanswered == 1 ? want : (wanted){0}, error);
+        bool refused = PQresultStatus(result) == PGRES_FATAL_ERROR;
         PQclear(result);
+        /* A transaction outlives a visitor's failure, so the rest of the rows are read and dropped. */
+        if (status != NAV_OK && !refused && store->base.in_transaction) {
+            visited = status;
+            status = NAV_OK;
+            want = (wanted){0};
+        }
         /* Failures are rare, and a new connection leaves no doubt about what is prepared or still to be read. */
         if (status != NAV_OK)
             nav_postgres_disconnect(store);
         store->unanswered_bytes = ended ? 0 : store->unanswered_bytes;
         if (status != NAV_OK || ended)
-            return status;
+            return status != NAV_OK ? status : visited;
     }
 }
 

@@ -244,6 +244,16 @@ def test_maps_that_nobody_asks_for_leave_half_of_the_memory_free(shared_store):
         assert metric(server, "maps") > 5
 
 
+def test_a_server_that_loses_a_race_to_a_map_too_large_for_it_still_replaces_it(shared_store):
+    chance = random.Random(1)
+    huge = {"kind": "graph", "nodes": [{"id": chance.randbytes(60).hex()} for _ in range(40000)]}
+    with Server(store=shared_store) as large, FaultyServer("--max-memory", "2M", store=shared_store) as small:
+        graph = small.put(line_graph(2))
+        reply = race(graph, ("PUT", "", line_graph(3)), lambda: large.call("PUT", graph.url, huge))
+        assert (reply.ok()["version"], reply.json["node_count"]) == (3, 3)
+        assert logged(small, "map_not_loaded")
+
+
 def test_a_map_too_large_for_a_server_is_refused_there_but_can_be_deleted(shared_store):
     with Server(store=shared_store) as large, FaultyServer("--max-memory", "2M", store=shared_store) as small:
         graph = Map(small, large.put(line_graph(2)).name)
