@@ -1,4 +1,4 @@
-"""Runs each function `bench_NAME` of the files bench_*.py here, or those whose NAME or file is given.
+"""Runs each function `bench_NAME` of the files bench_*.py here, or those whose NAME or file is given; or lists them.
 
 A benchmark takes a temporary folder and yields rows (see harness.py). The exit status is 1 if a row misses its target.
 """
@@ -29,6 +29,9 @@ def discover() -> Iterator[tuple[str, str, Benchmark]]:
 def main(wanted: set[str]) -> int:
     benchmarks = list(discover())
     known = {word for group, name, _ in benchmarks for word in (group, name)}
+    if wanted == {"--list"}:
+        print(*(f"{group:<10}{name}" for group, name, _ in benchmarks), sep="\n")
+        return 0
     if wanted - known:
         print(f"No benchmark is called {', '.join(wanted - known)}. There are: {', '.join(sorted(known))}")
         return 2
