@@ -153,8 +153,6 @@ typedef struct {
 
 static nav_status take_result(PGresult *result, wanted want, nav_error *error)
 {
-    if (PQresultStatus(result) == PGRES_FATAL_ERROR)
-        return refusal(result, error);
     if (PQntuples(result) == 0)
         return NAV_OK;
     if (want.number)
@@ -179,8 +177,9 @@ static nav_status await_answers(nav_postgres *store, wanted want, nav_error *err
         if (!result)
             continue;
         bool ended = PQresultStatus(result) == PGRES_PIPELINE_SYNC;
-        nav_status status = take_result(result, store->unanswered == 1 ? want : (wanted){0}, error);
         bool refused = PQresultStatus(result) == PGRES_FATAL_ERROR;
+        nav_status status =
+            refused ? refusal(result, error) : take_result(result, store->unanswered == 1 ? want : (wanted){0}, error);
         PQclear(result);
         /* A transaction outlives a visitor's failure, so the rest of the rows are read and dropped. */
         if (status != NAV_OK && !refused && store->base.in_transaction) {
