@@ -81,15 +81,29 @@ static void write_map(const nav_entry *entry, nav_writer *out)
     nav_write(out, "]}");
 }
 
+/* Nothing can be reclaimed for an allocation under the lock. */
+static void make_room_for_summary(nav_writer *out)
+{
+    nav_writer_reserve(out, 64 << 10);
+}
+
+/* The lock is taken for one map at a time, so that a long list holds up no query. */
 void nav_registry_write_maps(nav_registry *registry, nav_writer *out)
 {
+    char name[NAV_NAME_SIZE] = "";
     nav_write(out, "{\"maps\":[");
-    uv_mutex_lock(&registry->lock);
-    for (size_t i = 0; i < registry->entries.count; i++) {
-        nav_write_separator(out);
-        write_map(registry->entries.items[i], out);
+    for (bool found = true; found;) {
+        make_room_for_summary(out);
+        uv_mutex_lock(&registry->lock);
+        const nav_entry *entry = nav_entry_after(registry, name);
+        found = entry != NULL;
+        if (found) {
+            memcpy(name, entry->name, sizeof name);
+            nav_write_separator(out);
+            write_map(entry, out);
+        }
+        uv_mutex_unlock(&registry->lock);
     }
-    uv_mutex_unlock(&registry->lock);
     nav_write(out, "]}");
 }
 
@@ -119,7 +133,7 @@ static nav_status list_row(void *context, const nav_stored *row, nav_error *erro
         return list->is_open ? list_stored_table(list, &row->record, error) : NAV_OK;
     nav_write(out, list->is_open ? "]}" : "");
     nav_write_separator(out);
-    nav_writer_reserve(out, 64 << 10); /* see nav_make_room_for_lock */
+    make_room_for_summary(out);
     uv_mutex_lock(&list->registry->lock);
     const nav_entry *entry = nav_entry_find(list->registry, row->record.map);
     list->is_open = !entry || entry->revision != (uint64_t)row->id;
