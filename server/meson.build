@@ -21,6 +21,7 @@ server_sources = files(
   'http/routes.c',
   'http/url.c',
   'log.c',
+  'machine.c',
   'metrics.c',
   'options.c',
   'preload.c',

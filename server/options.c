@@ -1,14 +1,13 @@
 #include "server/options.h"
 
 #include "engine/geometry/point.h"
-#include "server/files.h"
+#include "server/machine.h"
 
 #include <ctype.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <uv.h>
+#include <string.h>
 
 typedef enum { TEXT, LIST, NUMBER, SECONDS, SWITCH } flag_type;
 
@@ -124,33 +123,13 @@ static nav_status read_variable(nav_options *options, const flag *given, nav_err
     return NAV_OK;
 }
 
-/* The first number of a cgroup's file, over the second if there is one; infinite if there is no limit. */
-static double container_limit(const char *path)
-{
-    nav_writer content = {0};
-    nav_error unused;
-    double limit = 0, period = 0;
-    if (nav_read_file(path, &content, &unused) == NAV_OK) {
-        char *rest;
-        limit = strtod(content.bytes, &rest);
-        period = strtod(rest, NULL);
-    }
-    nav_free(content.bytes);
-    return limit > 0 ? limit / nav_max(period, 1) : INFINITY;
-}
-
 static void fit_to_machine(nav_options *options)
 {
-    struct rlimit address_space = {RLIM_INFINITY, RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &address_space);
-    double memory = nav_min((double)uv_get_total_memory(), (double)address_space.rlim_cur);
-    memory = nav_min(memory, container_limit("/sys/fs/cgroup/memory.max"));
-    memory = nav_min(memory, container_limit("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
+    nav_allowance allowance = nav_machine_allowance();
     if (!options->max_memory)
-        options->max_memory = (uint64_t)(memory / 2);
+        options->max_memory = (uint64_t)(allowance.bytes / 2);
     if (!options->threads)
-        options->threads = (uint64_t)nav_min(nav_min(uv_available_parallelism(), 512),
-                                             ceil(container_limit("/sys/fs/cgroup/cpu.max")));
+        options->threads = (uint64_t)nav_min(ceil(allowance.cores), 512);
     if (!options->http_threads)
         options->http_threads = (uint64_t)nav_clamp((double)options->threads / 4, 1, 64);
 }
