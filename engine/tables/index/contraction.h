@@ -34,4 +34,12 @@ typedef struct {
  * Lists the bypasses that taking a node out would need. Each sweep finds witnesses of at least one more arc than the
  * two that are found without any. Too few sweeps give more bypasses than are needed, and never too few.
  */
-nav_status nav_find_bypasses(nav_contraction *run, nav_node node, int sweeps);
+typedef nav_status nav_bypass_finder(nav_contraction *run, nav_node node, int sweeps);
+
+/* The versions that this processor can run, the fastest first and the portable one last; NULL past them. */
+nav_bypass_finder *nav_bypass_finder_at(size_t rank);
+
+static inline nav_status nav_find_bypasses(nav_contraction *run, nav_node node, int sweeps)
+{
+    return nav_bypass_finder_at(0)(run, node, sweeps);
+}

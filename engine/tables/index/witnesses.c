@@ -193,13 +193,18 @@ __attribute__((target("avx2"), flatten)) static nav_status find_by_avx2(nav_cont
 }
 #endif
 
-nav_status nav_find_bypasses(nav_contraction *run, nav_node node, int sweeps)
+static nav_status find_plainly(nav_contraction *run, nav_node node, int sweeps)
+{
+    return find_bypasses(run, node, sweeps, lower_plainly);
+}
+
+nav_bypass_finder *nav_bypass_finder_at(size_t rank)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f"))
-        return find_by_avx512(run, node, sweeps);
-    if (__builtin_cpu_supports("avx2"))
-        return find_by_avx2(run, node, sweeps);
+    static nav_bypass_finder *const versions[] = {find_by_avx512, find_by_avx2, find_plainly};
+    rank += __builtin_cpu_supports("avx512f") ? 0 : __builtin_cpu_supports("avx2") ? 1 : 2;
+#else
+    static nav_bypass_finder *const versions[] = {find_plainly};
 #endif
-    return find_bypasses(run, node, sweeps, lower_plainly);
+    return rank < NAV_COUNT(versions) ? versions[rank] : NULL;
 }
