@@ -5,7 +5,7 @@
 /* Such a function is compiled apart for each number of axes and each order, which lets its loops be vectorised. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
-enum { BATCH = 256, SIDES = 6 };
+enum { BATCH = 256, LANES = 8, SIDES = 6 };
 
 /* The stencils of a batch of cells, a member an array, so that they can be solved side by side. */
 typedef struct {
@@ -87,7 +87,7 @@ SPECIALISED nav_status update_cells(marching *run, const uint32_t *cells, size_t
     }
     if (slowness || run->flat.walls)
         mask_stencils(run, cells, count);
-    for (size_t i = 0; i < (count + 3) / 4 * 4; i++)
+    for (size_t i = 0; i < (count + LANES - 1) / LANES * LANES; i++)
         batch->time[i] = solve(batch, i, axes, order);
     for (size_t i = 0; i < count; i++) {
         if (batch->time[i] >= NAV_FLAT_BLOCKED ||
@@ -109,8 +109,11 @@ SPECIALISED nav_status update_neighbours(marching *run, size_t count, int axes, 
 #pragma GCC unroll 6
         for (int side = 0; side < 2 * axes; side++) {
             uint32_t neighbour = accepted[i] + (uint32_t)step_to(run, side);
+            bool waits = times[neighbour] > NAV_FLAT_BLOCKED;
             waiting[waiting_count] = neighbour;
-            waiting_count += times[neighbour] > NAV_FLAT_BLOCKED;
+            waiting_count += waits;
+            if (side >= 2) /* the far end of its stencil is in a row that the front has not touched */
+                __builtin_prefetch(&times[neighbour + step_to(run, side) * order * waits]);
         }
         if (waiting_count > BATCH - SIDES || i + 1 == count) {
             NAV_TRY(update_cells(run, waiting, waiting_count, axes, order));
@@ -122,7 +125,7 @@ SPECIALISED nav_status update_neighbours(marching *run, size_t count, int axes, 
 }
 
 /* A cell is queued once for each accepted neighbour. Its first band accepts it, at the least of its times there. */
-static nav_status accept_band(nav_front *front, const nav_band *band)
+SPECIALISED nav_status accept_band(nav_front *front, const nav_band *band)
 {
     marching *run = (marching *)front;
     if (!NAV_RESERVE(&run->accepted, band->count))
@@ -143,6 +146,19 @@ static nav_status accept_band(nav_front *front, const nav_band *band)
         return run->field->order == 2 ? update_neighbours(run, count, 2, 2) : update_neighbours(run, count, 2, 1);
     return run->field->order == 2 ? update_neighbours(run, count, 3, 2) : update_neighbours(run, count, 3, 1);
 }
+
+static nav_status accept_plainly(nav_front *front, const nav_band *band)
+{
+    return accept_band(front, band);
+}
+
+#ifdef __x86_64__
+/* No operation is fused or reordered, so wider vectors give the same bits. */
+__attribute__((target("avx2"))) static nav_status accept_by_avx2(nav_front *front, const nav_band *band)
+{
+    return accept_band(front, band);
+}
+#endif
 
 static nav_status run_march(marching *run, nav_march *march)
 {
@@ -171,7 +187,11 @@ nav_status nav_lattice_field_march(nav_lattice_field *field, nav_view *view, con
                                    nav_march *march)
 {
     marching run = {
-        {accept_band, view, march->build}, field, values, .even_slowness = nav_slowness(view->map->min_cost)};
+        {accept_plainly, view, march->build}, field, values, .even_slowness = nav_slowness(view->map->min_cost)};
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        run.front.accept = accept_by_avx2;
+#endif
     nav_status status = run_march(&run, march);
     nav_bands_finish(&run.front.bands);
     nav_flat_window_finish(&run.flat);
