@@ -27,17 +27,24 @@ class Relay:
         close(self.listener, *self.sockets)
 
     def accept(self):
-        with contextlib.suppress(OSError):
-            while True:
+        while True:
+            try:
                 client, _ = self.listener.accept()
-                database = socket.socket()
-                if self.refusing or database.connect_ex(self.target) != 0:
-                    close(client, database)
-                    continue
-                self.sockets += [client, database]
-                for ends in ((client, database, False), (database, client, True)):
-                    ends[0].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                    threading.Thread(target=self.carry, args=ends, daemon=True).start()
+            except OSError:  # the listener was closed
+                return
+            self.join(client, socket.socket())
+
+    def join(self, client, database):
+        """Once they are listed or carried, another thread may close either socket at any moment."""
+        for each in client, database:
+            each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connected = not self.refusing and database.connect_ex(self.target) == 0
+        self.sockets += [client, database]
+        if not connected or self.refusing:  # a cut may have begun meanwhile
+            close(client, database)
+            return
+        for ends in ((client, database, False), (database, client, True)):
+            threading.Thread(target=self.carry, args=ends, daemon=True).start()
 
     def carry(self, source, sink, is_answer):
         with contextlib.suppress(OSError):
