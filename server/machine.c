@@ -32,18 +32,29 @@ static void keep_within(nav_allowance *allowance, const char *mount, const char 
     allowance->cores = nav_min(allowance->cores, read_limit(mount, group, "cpu.max"));
 }
 
+/* The path of the version 2 group without its first slash, so the root's is empty; or NULL. */
+static char *own_group(char *lines)
+{
+    while (lines) {
+        char *line = strsep(&lines, "\n");
+        if (!strncmp(line, "0::/", 4))
+            return line + 4;
+    }
+    return NULL;
+}
+
 nav_allowance nav_group_allowance(const char *membership, const char *mount)
 {
     nav_allowance allowance = {read_limit(mount, "memory", "memory.limit_in_bytes"), INFINITY}; /* of version 1 */
     nav_writer content = {0};
     nav_error unused;
-    char *lines = nav_read_file(membership, &content, &unused) == NAV_OK ? content.bytes : NULL;
-    keep_within(&allowance, mount, "");
-    while (lines) {
-        char *line = strsep(&lines, "\n"), *slash;
-        for (; !strncmp(line, "0::", 3) && (slash = strrchr(line, '/')); *slash = '\0')
-            keep_within(&allowance, mount, line + 3);
+    char *group = nav_read_file(membership, &content, &unused) == NAV_OK ? own_group(content.bytes) : NULL;
+    while (group && *group) {
+        keep_within(&allowance, mount, group);
+        char *slash = strrchr(group, '/');
+        *(slash ? slash : group) = '\0';
     }
+    keep_within(&allowance, mount, "");
     nav_free(content.bytes);
     return allowance;
 }

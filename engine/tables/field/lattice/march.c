@@ -2,7 +2,7 @@
 #include "engine/tables/field/front.h"
 #include "engine/tables/field/lattice/flat.h"
 
-/* Such a function is compiled apart for each number of axes and each order, which lets its loops be vectorised. */
+/* Such a function is compiled apart for each number of axes, order and processor, so that its loops are vectorised. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
 enum { BATCH = 256, LANES = 8, SIDES = 6 };
